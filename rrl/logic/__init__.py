@@ -1,0 +1,1 @@
+"""First-order logic: terms, facts, rules, queries and language bias."""

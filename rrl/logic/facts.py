@@ -1,0 +1,138 @@
+"""Ground facts, packed as the 64-bit words that the matcher reads.
+
+A fact is its predicate's word followed by a word for each argument. A number is its IEEE bits; any
+other constant is interned as a small positive integer, which no number in use shares. The codes
+hold for one process: nothing may be saved as them, or ordered by them.
+"""
+
+import numbers
+import struct
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+from rrl.errors import InputError
+from rrl.logic.parser import parse_term
+from rrl.logic.terms import Predicate, Term, Value, variables, write
+
+Fact: TypeAlias = str | tuple[Any, ...]
+"""`"on(a,b)"`, `("on", "a", "b")` or a `Term`."""
+
+ARITY_BITS = 8  # a predicate's word is its number, then its arity in the low bits
+MAX_ARITY = 2**ARITY_BITS - 1
+SYMBOL_LIMIT = 2**32  # symbols lie strictly between 0 and this
+_CACHED_FACTS = 500_000
+
+_symbols: list[Value] = [0]
+_symbol_words: dict[Value, int] = {}
+_predicates: list[Predicate] = [("", 0)]
+_predicate_words: dict[Predicate, int] = {}
+
+
+def constant_word(value: Any) -> int:
+    if isinstance(value, bool):
+        value = "true" if value else "false"
+    elif isinstance(value, numbers.Real):
+        if not abs(value) < 1e308:
+            raise InputError(f"facts hold finite numbers, not {value}")
+        number = float(value)
+        if number == value or not isinstance(value, numbers.Integral):
+            word: int = struct.unpack("q", struct.pack("d", number))[0]
+            return word if abs(number) > 1e-300 else 0
+        value = int(value)  # too long for a float: an identifier, which must stay distinct
+    elif isinstance(value, tuple | list) and not isinstance(value, Term):
+        value = Term("[]", tuple(constant_of(constant_word(item)) for item in value))
+    elif not isinstance(value, str | Term):
+        raise InputError(f"the arguments of a fact are strings or numbers, not {value!r}")
+    if value not in _symbol_words:
+        _symbol_words[value] = len(_symbols)
+        _symbols.append(value)
+    return _symbol_words[value]
+
+
+def constant_of(word: int) -> Value:
+    if 0 < word < SYMBOL_LIMIT:
+        return _symbols[word]
+    number: float = struct.unpack("d", struct.pack("q", word))[0]
+    return int(number) if number.is_integer() else number
+
+
+def predicate_word(predicate: Predicate) -> int:
+    if predicate not in _predicate_words:
+        if predicate[1] > MAX_ARITY:
+            raise InputError(f"{predicate[0]} has more than the limit of {MAX_ARITY} arguments")
+        _predicate_words[predicate] = len(_predicates) << ARITY_BITS | predicate[1]
+        _predicates.append(predicate)
+    return _predicate_words[predicate]
+
+
+def predicate_of(word: int) -> Predicate:
+    return _predicates[word >> ARITY_BITS]
+
+
+def as_term(fact: Fact) -> Term:
+    if isinstance(fact, str):
+        fact = parse_term(fact)
+    if isinstance(fact, Term):
+        if free := variables(fact):
+            raise InputError(
+                f"the fact {fact} has the variable {write(free[0])}; "
+                "start a name with a small letter, or put it in quotes"
+            )
+        return fact
+    if not (isinstance(fact, tuple) and fact and isinstance(fact[0], str)):
+        raise InputError(f"a fact is written 'on(a,b)' or ('on', 'a', 'b'), not {fact!r}")
+    return Term(fact[0], fact[1:])
+
+
+class _PackedFacts(dict[Fact, bytes]):
+    def __missing__(self, fact: Fact) -> bytes:
+        term = as_term(fact)
+        words = [predicate_word(term.predicate), *map(constant_word, term.args)]
+        if len(self) >= _CACHED_FACTS:
+            self.clear()
+        packed = self[fact] = struct.pack(f"{len(words)}q", *words)
+        return packed
+
+
+pack_fact = _PackedFacts().__getitem__
+
+
+def pack(facts: Iterable[Fact]) -> bytes:
+    """Packs a set of facts, in order of first appearance."""
+    return b"".join(dict.fromkeys(map(pack_fact, facts)))
+
+
+def split(packed: bytes) -> Iterator[bytes]:
+    """Each fact of a packed set, still packed."""
+    words = memoryview(packed).cast("q")
+    start = 0
+    while start < len(words):
+        end = start + 1 + (words[start] & MAX_ARITY)
+        yield packed[8 * start : 8 * end]
+        start = end
+
+
+def unpack(packed: bytes) -> list[Term]:
+    rows = (memoryview(fact).cast("q") for fact in split(packed))
+    return [Term(predicate_of(row[0])[0], tuple(map(constant_of, row[1:]))) for row in rows]
+
+
+NO_ACTION = pack_fact(("example",))
+"""Stands for the action in a supervised example."""
+
+
+class Situation(NamedTuple):
+    """A state, packed once, with the actions to be scored in it. An example has just one."""
+
+    facts: bytes
+    actions: bytes = NO_ACTION
+    choices: int = 1  # how many actions there are
+    static: bytes = b""  # facts shared by many states, indexed once while they stay the same
+
+    def only(self, action: bytes) -> "Situation":
+        return Situation(self.facts, action, 1, self.static)
+
+
+def example(facts: Iterable[Fact], action: Fact | None = None) -> Situation:
+    """An example for a regressor: a set of facts and, in reinforcement learning, an action."""
+    return Situation(pack(facts), NO_ACTION if action is None else pack_fact(action))

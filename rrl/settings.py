@@ -1,0 +1,89 @@
+"""Building blocks for the settings that each task, regressor and agent declares beside itself."""
+
+import glob
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+
+from rrl.errors import InputError
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_RANGE = 100_000
+
+
+class Settings(BaseModel):
+    """A block of a config. Unknown keys, NaN and infinity are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def read_text(path: Path) -> str:
+    """The text of a user's file, whatever its line ends, less any byte-order mark."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text (byte {error.start}); save it as such") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def config_folder(info: ValidationInfo) -> Path:
+    """The folder that paths are relative to: the validation context's `folder`."""
+    return Path((info.context or {}).get("folder", "."))
+
+
+class SourceFile(Settings):
+    """An input file, read when the config is, so that a resolved config holds all of its inputs."""
+
+    name: str
+    text: str = Field(repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, str | Path):
+            return {"name": str(value), "text": read_text(config_folder(info) / value)}
+        return value
+
+
+def source_files(pattern_in_folder: str) -> BeforeValidator:
+    """Lets a tuple of `SourceFile` be given as a file, a folder, a glob or a list of these."""
+
+    def expand(value: Any, info: ValidationInfo) -> list[Any]:
+        folder = config_folder(info)
+        files: list[Any] = []
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if not isinstance(item, str | Path) or (folder / item).is_file():
+                files.append(item)
+                continue
+            pattern = str(item)
+            if (folder / item).is_dir():
+                pattern = str(Path(glob.escape(pattern), pattern_in_folder))
+            found = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+            if not found:
+                raise InputError(f"no file matches {folder / pattern}")
+            files += found
+        return files
+
+    return BeforeValidator(expand)
+
+
+def _expand_range(value: Any) -> Any:
+    if isinstance(value, str) and (ends := re.fullmatch(r"\s*(\d+)\s*\.\.\s*(\d+)\s*", value)):
+        low, high = int(ends[1]), int(ends[2])
+        if not 0 <= high - low < MAX_RANGE:
+            raise InputError(f"the range {value} must rise, by less than {MAX_RANGE}")
+        return list(range(low, high + 1))
+    if isinstance(value, str) and not value.strip().isdigit():
+        raise InputError(f"{value!r} is not a number, a range such as 3..5 or a list")
+    return value if isinstance(value, list | tuple | range) else [value]
+
+
+Sizes = Annotated[
+    tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_expand_range), Field(min_length=1)
+]
+"""A number, a range such as `3..5`, or a list."""
