@@ -11,15 +11,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from rrl.errors import InputError
+from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
 from rrl.logic.parser import parse_term
 from rrl.logic.terms import Predicate, Term, Value, variables, write
 
 Fact: TypeAlias = str | tuple[Any, ...]
 """`"on(a,b)"`, `("on", "a", "b")` or a `Term`."""
 
-ARITY_BITS = 8  # a predicate's word is its number, then its arity in the low bits
-MAX_ARITY = 2**ARITY_BITS - 1
-SYMBOL_LIMIT = 2**32  # symbols lie strictly between 0 and this
 _CACHED_FACTS = 500_000
 
 _symbols: list[Value] = [0]
@@ -117,6 +115,7 @@ def unpack(packed: bytes) -> list[Term]:
     return [Term(predicate_of(row[0])[0], tuple(map(constant_of, row[1:]))) for row in rows]
 
 
+END = bytes(8)  # closes a list of packed facts
 NO_ACTION = pack_fact(("example",))
 """Stands for the action in a supervised example."""
 
@@ -131,6 +130,11 @@ class Situation(NamedTuple):
 
     def only(self, action: bytes) -> "Situation":
         return Situation(self.facts, action, 1, self.static)
+
+
+def join_situations(situations: Iterable[Situation]) -> bytes:
+    """What kernels read: for each situation its facts, `END`, its actions and `END`."""
+    return END.join([part for situation in situations for part in situation[:2]] + [b""])
 
 
 def example(facts: Iterable[Fact], action: Fact | None = None) -> Situation:

@@ -1,0 +1,29 @@
+"""Learners that act, and the loop in which they do."""
+
+from typing import Any
+
+from rrl.agents.base import Agent
+from rrl.agents.supervised import Supervised
+from rrl.registry import look_up
+from rrl.regressors import regressor_class
+from rrl.task import Task
+
+__all__ = ["AGENTS", "Agent", "Supervised", "agent_class", "defaults_for"]
+
+AGENTS = {
+    "q-learning": "rrl.agents.q_learning:QLearning",
+    "policy": "rrl.agents.policy:PolicyLearning",
+}
+
+
+def agent_class(name: str) -> Any:
+    return look_up(AGENTS, name, "agent")
+
+
+def defaults_for(task: Task, learner: str, drifting: bool) -> dict[str, dict[str, Any]]:
+    """The defaults of each block of a config: what suits this kind of task, then the task's own."""
+    blocks = task.defaults(learner)
+    if learner == "policy":
+        return blocks
+    suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=drifting)
+    return blocks | {"regressor": suited | blocks.get("regressor", {})}

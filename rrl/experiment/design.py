@@ -1,0 +1,187 @@
+"""An experiment's design: its variants, crossed with its sweep, and its seeds."""
+
+import itertools
+import json
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from rrl.errors import InputError
+from rrl.experiment.blocks import Block, as_block, merged, nested, refuse_unknown_keys
+from rrl.experiment.config import RunConfig
+from rrl.experiment.resolving import LENGTH_KEYS, RUN_KEYS, Resolver, takes_regressor
+from rrl.experiment.yaml_text import read_assignments, read_config
+from rrl.report.layout import file_name
+
+MAX_VARIANTS = 10_000
+MAX_RUNS = 100_000
+_DESIGN_KEYS = ("name", "seeds", "variants", "sweep")
+
+ConfigSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
+Changes: TypeAlias = Mapping[str, Any] | Iterable[str]
+"""`{"regressor.min_samples": 50}`, or `["regressor.min_samples=50"]` as for `--set`."""
+
+
+class Variant(NamedTuple):
+    label: str
+    family: str  # its key under `variants`, if any
+    sweep: dict[str, str]  # its point of the grid, as text
+    config: RunConfig
+
+
+class Design(NamedTuple):
+    name: str
+    seeds: list[int]
+    variants: list[Variant]
+    notes: list[str]
+
+
+def read_changes(changes: Changes) -> Block:
+    is_mapping = isinstance(changes, Mapping)
+    return nested(as_block(changes, "changes") if is_mapping else read_assignments(changes))  # type: ignore[arg-type]
+
+
+def load_design(
+    source: ConfigSource, changes: Changes = (), seeds: int | Sequence[int] | None = None
+) -> Design:
+    """Reads and checks a config. `changes` have the last word, over variants and sweeps too."""
+    if isinstance(source, Mapping):
+        document, folder, stem = as_block(source, "config"), Path(), "experiment"
+    else:
+        path = Path(source)
+        document, folder, stem = read_config(path), path.parent, path.stem
+    document, overrides = nested(document), read_changes(changes)
+    if seeds is not None:
+        overrides.put("seeds", seeds if isinstance(seeds, int) else list(seeds), "--seeds")
+    for block in (document, overrides):
+        refuse_unknown_keys(block, [*_DESIGN_KEYS, *RUN_KEYS])
+    place = document.place
+    document = merged(document, overrides.only(*_DESIGN_KEYS))
+    document.place = place
+    overrides = overrides.without(*_DESIGN_KEYS)
+    name = _label(str(document.get("name", stem)), document.place_of("name"))
+    seeds = _seeds(document)
+    families = document.section("variants")
+    axes = _axes(document.section("sweep"), overrides)
+    _refuse_oversize(document, len(families or [""]) * math.prod(map(len, axes.values())), seeds)
+
+    resolver = Resolver(folder)
+    variants = []
+    for family, point in itertools.product(families or [""], _points(axes)):
+        own = nested(families.section(family))
+        sweep = _describe(point)
+        label = ", ".join(filter(None, [family, *map("=".join, sweep.items())]))
+        config = _changed(_changed(Block(""), document.without(*_DESIGN_KEYS)), own)
+        for layer in (nested(point), overrides):
+            _refuse_loss_of_schedule(config, layer)
+            config = _changed(config, layer)
+        config.place = place
+        try:
+            run = resolver.resolve(config)
+        except InputError as error:
+            raise InputError(f"{error} (variant {label})" if label else str(error)) from error
+        label = _label(label or run.learning.name, families.place_of(family))
+        variants.append(Variant(label, family, sweep, run))
+    _refuse_twins(variants, document)
+    return Design(name, seeds, variants, resolver.tasks.notes())
+
+
+def _changed(config: Block, changes: Block) -> Block:
+    """Lays changes over a config, and drops what they make pointless."""
+    refuse_unknown_keys(changes, RUN_KEYS)
+    if not takes_regressor(changes.section("agent")):
+        config = config.without("regressor")
+    if lengths := [key for key in LENGTH_KEYS if changes.get(key) is not None]:
+        config = config.without(*set(LENGTH_KEYS) - set(lengths))
+    config = merged(config, changes)
+    return config.without(*(key for key, value in config.items() if value is None))
+
+
+def _refuse_loss_of_schedule(config: Block, changes: Block) -> None:
+    """Whoever shortens a transfer run with `--set episodes=100` does not mean to drop a task."""
+    for unit in changes.only("episodes", "examples"):
+        if "schedule" in config and "schedule" not in changes:
+            raise changes.error(
+                unit,
+                f"the schedule gives the length; change a stage's, as in schedule.0.{unit}, "
+                "or drop the stages with schedule=null",
+            )
+
+
+def _label(text: str, place: str) -> str:
+    if not text.strip() or any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
+        raise InputError(f"{place}: a name must be one line of text")
+    return text
+
+
+def _seeds(document: Block) -> list[int]:
+    given = document.get("seeds", 1)
+    if type(given) is int and 1 <= given <= MAX_RUNS:
+        return list(range(given))
+    if not (isinstance(given, list) and given and all(type(s) is int and s >= 0 for s in given)):
+        wanted = f"a count from 1 to {MAX_RUNS:,}, or a list of whole numbers such as [3, 4, 5]"
+        raise document.error("seeds", f"should be {wanted}")
+    if len(set(given)) < len(given):
+        raise document.error("seeds", "lists a seed twice, which would count one run as two")
+    return sorted(given)
+
+
+def _axes(sweep: Block, overrides: Block, prefix: str = "") -> Block:
+    """The values of each dotted key of a sweep. A key that is overridden is not swept."""
+    axes = Block(sweep.place)
+    for key, values in sweep.items():
+        if isinstance(values, Block) and values:
+            inner = _axes(values, overrides, f"{prefix}{key}.")
+            for dotted in inner:
+                axes.put(dotted, inner[dotted], inner.place_of(dotted))
+        elif not (isinstance(values, list) and values):
+            raise sweep.error(key, "should be a list of values, such as [25, 50, 100]")
+        elif not _names(overrides, prefix + key):
+            axes.put(prefix + key, values, sweep.place_of(key))
+    return axes
+
+
+def _names(block: Any, dotted: str) -> bool:
+    key, _, rest = dotted.partition(".")
+    return isinstance(block, Block) and key in block and (not rest or _names(block[key], rest))
+
+
+def _points(axes: Block) -> list[Block]:
+    points = []
+    for values in itertools.product(*axes.values()):
+        point = axes.without()
+        point.update(zip(axes, values, strict=True))
+        points.append(point)
+    return points
+
+
+def _describe(point: Block) -> dict[str, str]:
+    """Each key by its last part, where that is enough to tell it from the others."""
+    endings = Counter(key.split(".")[-1] for key in point)
+    described = {}
+    for key, value in point.items():
+        ending = key.split(".")[-1]
+        text = value if isinstance(value, str) else json.dumps(value, default=str)
+        described[ending if endings[ending] == 1 else key] = text.replace('"', "")
+    return described
+
+
+def _refuse_oversize(document: Block, variants: int, seeds: list[int]) -> None:
+    if variants > MAX_VARIANTS:
+        raise document.error("sweep", f"makes more than the limit of {MAX_VARIANTS:,} variants")
+    if variants * len(seeds) > MAX_RUNS:
+        raise document.error("seeds", f"makes more than the limit of {MAX_RUNS:,} runs")
+
+
+def _refuse_twins(variants: list[Variant], document: Block) -> None:
+    folders = set()
+    for variant in variants:
+        folder = unicodedata.normalize("NFC", file_name(variant.label)).casefold()
+        if folder in folders:
+            message = f"two variants are labelled {variant.label}, letter case aside; change one"
+            raise document.error("sweep" if variant.sweep else "variants", message)
+        folders.add(folder)

@@ -1,0 +1,295 @@
+"""Checks the config of one variant, and fills in its defaults and input files."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from rrl import agents, datasets, environments, regressors
+from rrl.datasets.base import Dataset, FiniteSet
+from rrl.errors import InputError
+from rrl.experiment.blocks import (
+    Block,
+    as_block,
+    blamed_on,
+    merged,
+    nested,
+    refuse_unknown_keys,
+    validated,
+)
+from rrl.experiment.config import (
+    REINFORCEMENT,
+    SUPERVISED,
+    Component,
+    Count,
+    Evaluation,
+    Guidance,
+    Kind,
+    Learning,
+    RunConfig,
+    Stage,
+    Tasks,
+    TestSize,
+    Vocabulary,
+)
+from rrl.settings import Settings
+
+_KEYS = {
+    REINFORCEMENT: ("environment", "episodes", "agent", "guidance"),
+    SUPERVISED: ("data", "examples", "passes"),
+}
+RUN_KEYS = ("schedule", "regressor", "evaluation", *_KEYS[REINFORCEMENT], *_KEYS[SUPERVISED])
+LENGTH_KEYS = ("schedule", "episodes", "examples", "passes")
+
+_EXAMPLES_FROM_A_FIXED_SET = 10_000  # what the default number of passes comes to
+_MOST_DEFAULT_PASSES = 100
+_TESTS_OF_A_FIXED_SET = 10
+_MAX_TESTS = 100_000
+
+
+class _Length(Settings):
+    episodes: Count = 1000
+    examples: Count = 5000
+    passes: Count | None = None
+    announce: bool = False
+
+
+class EpisodeTests(Settings):
+    every: Count = 100
+    episodes: TestSize = 200
+
+
+class StreamTests(Settings):
+    every: Count = 500
+    examples: TestSize = 500
+
+
+class _FixedSetTests(Settings):
+    every: Count | None = None
+    folds: Annotated[int, Field(ge=2)] = 10
+
+
+class _Training(NamedTuple):
+    """A stage, before it is known how it is tested and guided."""
+
+    length: int
+    announce: bool
+    task: Component
+    block: Block
+
+
+def component(block: Block, class_of: Callable[[str], Any], folder: Path = Path()) -> Component:
+    name = block.get("type")
+    if not isinstance(name, str):
+        raise block.error("type", "needs a type, such as `type: blocks` or `type: tg`")
+    with blamed_on(block.place_of("type")):
+        cls = class_of(name)
+    spelt = block.without()
+    spelt["type"] = name if names_code(name) else name.lower()
+    return Component(cls, validated(cls.Settings, spelt, folder))
+
+
+def names_code(task_type: str) -> bool:
+    """Whether a type is a user's `file.py:Class`, and not one of ours."""
+    return ":" in task_type
+
+
+def task_component(block: Block, kind: Kind, folder: Path = Path()) -> Component:
+    class_of = environments.environment_class if kind == REINFORCEMENT else datasets.dataset_class
+    return component(block, class_of, folder)
+
+
+def takes_regressor(agent: Block) -> bool:
+    return str(agent.get("type")).lower() != "policy"
+
+
+class Resolver:
+    """Resolves the variants of one config, which mostly share their tasks."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tasks = Tasks()
+        self._components: dict[str, Component] = {}
+        self._learners_built: set[tuple[str, str]] = set()
+
+    def resolve(self, config: Block) -> RunConfig:
+        kind = _kind(config)
+        training = self._schedule(config, kind)
+        target = self.tasks.get(training[-1].task)
+        config = _with_defaults(config, kind, target, drifting=len(training) > 1)
+        learning = self._learning(config, kind, training[0])
+        guidance = self._guidance(config)
+        stages = tuple(self._stage(stage, config, kind, guidance) for stage in training)
+        evaluation = _evaluation(config.section("evaluation"), kind, target, stages[-1])
+        run = RunConfig(kind, stages, learning, guidance, evaluation, _score_name(target))
+        if run.length // evaluation.every > _MAX_TESTS:
+            message = f"that makes more than the limit of {_MAX_TESTS:,} tests; raise `every`"
+            raise config.section("evaluation").error("every", message)
+        return run
+
+    def _task(self, block: Block, kind: Kind) -> Component:
+        key = f"{kind} {block}"
+        if key not in self._components:
+            task = self._components[key] = task_component(block, kind, self.folder)
+            with blamed_on(block.place):
+                self.tasks.get(task)
+        return self._components[key]
+
+    def _schedule(self, config: Block, kind: Kind) -> list[_Training]:
+        block = common = config.section(kind.task)
+        stages: list[_Training] = []
+        for stage in _stage_blocks(config, kind):
+            changes = stage.section(kind.task)
+            block = merged(merged(block, common), changes)
+            task = self._task(block, kind)
+            if stages:
+                _refuse_other_language(stages[0].task, task, changes)
+            given = validated(_Length, stage.without(kind.task))
+            length = self._length(given, stage, kind, task)
+            stages.append(_Training(length, given.announce, task, block))
+        if len(stages) > 1 and issubclass(stages[0].task.cls, FiniteSet):
+            raise config.error("schedule", "needs a stream of examples, not a fixed set")
+        return stages
+
+    def _length(self, given: _Length, stage: Block, kind: Kind, task: Component) -> int:
+        if not issubclass(task.cls, FiniteSet):
+            if given.passes:
+                raise stage.error("passes", "a stream has no end to pass to; give examples")
+            return given.episodes if kind == REINFORCEMENT else given.examples
+        if "examples" in stage:
+            return given.examples
+        size = len(self.tasks.get(task).examples)
+        enough = min(math.ceil(_EXAMPLES_FROM_A_FIXED_SET / size), _MOST_DEFAULT_PASSES)
+        return size * (given.passes or enough)
+
+    def _learning(self, config: Block, kind: Kind, first: _Training) -> Learning:
+        agent = regressor = None
+        if kind == REINFORCEMENT:
+            agent = component(config.section("agent"), agents.agent_class)
+        if "regressor" in config:
+            regressor = component(config.section("regressor"), regressors.regressor_class)
+        learning = Learning(agent, regressor)
+        tried = learning.name, repr(first.block)
+        if tried not in self._learners_built:  # so that a faulty bias is found before any run
+            self._learners_built.add(tried)
+            with blamed_on(first.block.place_of("bias")):
+                learning.build(*Vocabulary.of(self.tasks.get(first.task)))
+        return learning
+
+    def _guidance(self, config: Block) -> Guidance | None:
+        if "guidance" not in config:
+            return None
+        block = config.section("guidance")
+        refuse_unknown_keys(block, [*Guidance.model_fields, "environment"])
+        return validated(Guidance, block.without("environment"), self.folder)
+
+    def _stage(
+        self, stage: _Training, config: Block, kind: Kind, guidance: Guidance | None
+    ) -> Stage:
+        def task_of(section: str) -> Component:
+            changes = config.section(section).section(kind.task)
+            task = self._task(merged(stage.block, changes), kind)
+            _refuse_other_language(stage.task, task, changes)
+            return task
+
+        guided_on = None
+        if guidance:
+            guided_on = task_of("guidance")
+            with blamed_on(config.place_of("guidance")):
+                self.tasks.guide(guided_on, guidance)
+        return Stage(stage.length, stage.announce, stage.task, task_of("evaluation"), guided_on)
+
+
+def _kind(config: Block) -> Kind:
+    schedule = config.get("schedule")
+    first = schedule[0] if isinstance(schedule, list) and schedule else None
+    named = {key.split(".")[0] for key in [*config, *(first if isinstance(first, Block) else ())]}
+    kind = REINFORCEMENT if "environment" in named else SUPERVISED
+    if kind.task not in named:
+        raise InputError(f"{config.place}: needs a task, such as `environment: {{type: blocks}}`")
+    for key in _KEYS[SUPERVISED if kind == REINFORCEMENT else REINFORCEMENT]:
+        if key in config:
+            fitting = ", ".join(_KEYS[kind][1:])
+            raise config.error(key, f"does not go with `{kind.task}`, which takes {fitting}")
+    return kind
+
+
+def _stage_blocks(config: Block, kind: Kind) -> list[Block]:
+    lengths = [key for key in LENGTH_KEYS if key in config]
+    if len(lengths) > 1:
+        raise config.error(lengths[1], f"`{lengths[0]}` already gives the length; keep one")
+    if "schedule" not in config:
+        return [config.only(*lengths)]
+    listed = config["schedule"]
+    if not (isinstance(listed, list) and listed and all(isinstance(s, Block) for s in listed)):
+        raise config.error("schedule", f"should be a list of stages, such as `- {kind.unit}: 300`")
+    stages = [nested(stage) for stage in listed]
+    for stage in stages:
+        refuse_unknown_keys(stage, [*kind, "announce"])
+        if kind.unit not in stage:
+            raise InputError(f"{stage.place}: needs the key {kind.unit}")
+    return stages
+
+
+def _refuse_other_language(first: Component, other: Component, changes: Block) -> None:
+    for key in ("type", "bias"):
+        if getattr(first.settings, key) != getattr(other.settings, key):
+            raise changes.error(key, f"one learner serves the whole run, so the {key} must stay")
+
+
+def _with_defaults(config: Block, kind: Kind, target: Any, drifting: bool) -> Block:
+    """The user's values, laid over those that suit this learner on this task."""
+    types = {"regressor": "trendi" if kind == REINFORCEMENT else "tgr", "agent": "q-learning"}
+    if kind == SUPERVISED:
+        del types["agent"]
+    elif not takes_regressor(config.section("agent")):
+        if "regressor" in config:
+            raise config.error("regressor", "the policy agent takes no regressor; remove this")
+        del types["regressor"]
+    config = config.without()
+    for key, default in types.items():
+        block = config.section(key).without()
+        block.setdefault("type", default)
+        config.put(key, block, block.place)
+    learner = "policy"
+    if "regressor" in types:
+        learner = str(config["regressor"]["type"]).lower()
+        with blamed_on(config["regressor"].place_of("type")):
+            regressors.regressor_class(learner)
+    defaults = as_block(agents.defaults_for(target, learner, drifting), "the task's defaults")
+    for key in [*types, "evaluation", *config.only("guidance")]:
+        given = config.section(key)
+        block = merged(defaults.section(key), given)
+        block.place = given.place
+        config.put(key, block, given.place)
+    return config
+
+
+def _evaluation(block: Block, kind: Kind, target: Any, stage: Stage) -> Evaluation:
+    def checked(model: Any) -> Any:
+        refuse_unknown_keys(block, [*model.model_fields, kind.task])
+        return validated(model, block.without(kind.task))
+
+    if not isinstance(target, FiniteSet):
+        if "folds" in block:
+            raise block.error("folds", "cross-validation needs a fixed set of examples")
+        tests = checked(EpisodeTests if kind == REINFORCEMENT else StreamTests)
+        return Evaluation(tests.every, getattr(tests, kind.unit))
+    tests = checked(_FixedSetTests)
+    size = len(target.examples)
+    every = tests.every or size * math.ceil(stage.length / size / _TESTS_OF_A_FIXED_SET)
+    if stage.tested_on != stage.task:
+        if "folds" in block:
+            raise block.error("folds", "test by cross-validation or on other data, not both")
+        return Evaluation(every)
+    if tests.folds > size:
+        raise block.error("folds", f"{tests.folds} folds are too many for {size} examples")
+    return Evaluation(every, folds=tests.folds)
+
+
+def _score_name(task: Any) -> str:
+    if isinstance(task, Dataset):
+        return "Accuracy" if task.classes else "R²"
+    return str(getattr(task, "score_name", "Score"))

@@ -1,0 +1,139 @@
+"""Runs what a result folder still lacks of an experiment."""
+
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+
+from tqdm import tqdm
+
+from rrl.errors import InputError
+from rrl.experiment.cluster import run_on_cluster
+from rrl.experiment.design import Changes, ConfigSource, Design, load_design
+from rrl.experiment.folder import LOG, Job, ResultFolder
+from rrl.experiment.workers import Event, Finished, InFlight, run_locally
+from rrl.report.layout import file_name
+from rrl.report.results import Results, read_results
+
+_GATHER_SECONDS = 5
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+
+
+def run(
+    config: ConfigSource,
+    output: str | PathLike[str] | None = None,
+    *,
+    changes: Changes = (),
+    seeds: int | Sequence[int] | None = None,
+    jobs: int | None = None,
+    shard: tuple[int, int] | None = None,
+    cluster: str | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> Results:
+    """Runs an experiment, given as a YAML file or a dict, into `output` (`results/<name>`).
+
+    Finished runs are skipped. A run that fails is recorded and the others go on: see the
+    `failed` seeds of each variant. `shard=(i, n)` does the i-th of n parts, counted from 1.
+    """
+    design = load_design(config, changes, seeds)
+    folder = ResultFolder(output_folder(design, output), design, overwrite)
+    fill(folder, share_of(design, shard), jobs, cluster, quiet)
+    return read_results(folder.path)
+
+
+def output_folder(design: Design, output: str | PathLike[str] | None) -> Path:
+    return Path("results", file_name(design.name)) if output is None else Path(output)
+
+
+def share_of(design: Design, shard: tuple[int, int] | None) -> list[Job]:
+    """A shard's jobs, in an order that gives every variant its first seeds early."""
+    index, count = shard or (1, 1)
+    if not 1 <= index <= count:
+        raise InputError(f"there is no shard {index}/{count}: they go from 1 to {count}")
+    # Dealt out by variant, so that no shard gets all the seeds of the slowest one.
+    jobs = [Job(variant, seed) for variant in design.variants for seed in design.seeds]
+    return sorted(jobs[index - 1 :: count], key=lambda job: job.seed)
+
+
+def fill(
+    folder: ResultFolder, wanted: list[Job], processes: int | None, cluster: str | None, quiet: bool
+) -> int:
+    """Does those of the jobs that are not finished, and returns how many failed."""
+    if processes is not None and processes < 1:
+        raise InputError(f"jobs must be at least 1, not {processes}")
+    jobs = [job for job in wanted if not folder.is_finished(job)]
+    with closing(_Display(len(jobs), quiet)) as display:
+        for note in folder.design.notes:
+            display.say(f"Note: {note}")
+        if len(jobs) < len(wanted):
+            display.say(f"{len(wanted) - len(jobs)} of {len(wanted)} runs are already finished.")
+        if not jobs:
+            return 0
+        events = run_on_cluster(jobs, cluster) if cluster else run_locally(jobs, processes)
+        try:
+            with closing(events):
+                return _record(events, folder, display)
+        finally:
+            folder.gather()
+
+
+def _record(events: Iterable[Event], folder: ResultFolder, display: "_Display") -> int:
+    failures = 0
+    gather_at = time.monotonic() + _GATHER_SECONDS
+    for event in events:
+        match event:
+            case InFlight(runs):
+                display.advance(runs)
+            case Finished(job, (outcome, cause, log)):
+                folder.save(job, outcome, log)
+                display.finish(job, outcome.curve[-1]["score"] if outcome else None)
+                if outcome is None:
+                    failures += 1
+                    display.say(f"{job} failed: {cause}\n  see {folder.folder_of(job) / LOG}")
+                if (started := time.monotonic()) > gather_at:
+                    folder.gather()  # so that a sweep can be plotted while it runs
+                    spent = time.monotonic() - started
+                    gather_at = started + max(_GATHER_SECONDS, 50 * spent)
+            case str():
+                display.say(event)
+    return failures
+
+
+class _Display:
+    """A progress bar on a terminal, and a line for each run in a pipe or a log."""
+
+    def __init__(self, total: int, quiet: bool) -> None:
+        self._total, self._done, self._quiet = total, 0, quiet
+        self._said: set[str] = set()
+        self._bar = tqdm(
+            total=total,
+            desc=f"0/{total} runs",
+            disable=True if quiet or not total else None,
+            bar_format=_BAR,
+            leave=False,
+            miniters=0,
+            smoothing=0,
+        )
+
+    def say(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            tqdm.write(text, file=sys.stderr)
+
+    def advance(self, in_flight: float) -> None:
+        self._bar.update(max(0, min(self._done + in_flight, self._total - 1e-6) - self._bar.n))
+
+    def finish(self, job: Job, score: float | None) -> None:
+        self._done += 1
+        count = f"{self._done}/{self._total}"
+        if not self._bar.disable:
+            self._bar.set_description_str(f"{count} runs")
+            self.advance(0)
+        elif score is not None and not self._quiet:
+            self.say(f"[{count}] {job}: {score:.3f}")
+
+    def close(self) -> None:
+        self._bar.close()

@@ -1,0 +1,61 @@
+"""Tests of a frozen learner."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from rrl.agents import episodes
+from rrl.datasets.base import FiniteSet
+from rrl.environments.base import Environment, Episode
+from rrl.errors import InputError
+from rrl.logic.facts import unpack
+from rrl.report.layout import Row
+
+
+def random_for_test(seed: int, step: int) -> Random:
+    """Each test has a stream of its own, so no test changes training or another test."""
+    return Random(f"test {seed} {step}")
+
+
+def assess(learner: Any, task: Any, size: int | None, rng: Random) -> tuple[Row, list[Episode]]:
+    """The score and the task's own measures, with the episodes that gave them, if any."""
+    if isinstance(task, Environment):
+        assert size
+        played = episodes.test(learner, task, task.test_starts(size, rng), rng)
+        return _means([task.measures(episode) for episode in played]), played
+    examples = task.examples if isinstance(task, FiniteSet) else task.test_examples(size, rng)
+    guesses = learner.labels([example.situation for example in examples])
+    truths = [example.label for example in examples]
+    return {"score": score_labels(guesses, truths, numeric=not task.classes)}, []
+
+
+def _means(measured: list[dict[str, float]]) -> Row:
+    columns = defaultdict(list)
+    for measures in measured:
+        for name, value in measures.items():
+            if not math.isfinite(value):
+                raise InputError(f"the {name} of a test episode is {value}")
+            columns[name].append(value)
+    return {name: fmean(values) for name, values in columns.items()}
+
+
+def score_labels(guesses: Sequence[Any], truths: Sequence[Any], numeric: bool) -> float:
+    """The share classified rightly or, for a numeric target, R²."""
+    pairs = list(zip(guesses, truths, strict=True))
+    if not numeric:
+        return fmean(guess == truth for guess, truth in pairs)
+    mean = fmean(truths)
+    error = math.fsum((guess - truth) ** 2 for guess, truth in pairs)
+    spread = math.fsum((truth - mean) ** 2 for truth in truths)
+    return 1 - error / spread if spread else float(error == 0)
+
+
+def trace(environment: Environment[Any], episode: Episode, discount: float) -> dict[str, Any]:
+    rewards = (discount**time * step.reward for time, step in enumerate(episode.steps))
+    return environment.describe(episode.start) | {
+        "actions": [str(unpack(step.action)[0]) for step in episode.steps],
+        "return": math.fsum(rewards),
+    }

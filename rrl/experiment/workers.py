@@ -1,0 +1,171 @@
+"""Maps runs over local processes. A worker that dies costs the one run that it held."""
+
+import io
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from multiprocessing import Pipe, connection
+from typing import Any, NamedTuple
+
+from rrl.errors import InputError
+from rrl.experiment.config import RunConfig
+from rrl.experiment.folder import Job
+from rrl.experiment.run import Outcome, Progress, execute
+
+_PROGRESS_SECONDS = 0.2
+_POLL_SECONDS = 0.02
+_MAX_OUTPUT = 1_000_000  # characters of a run's printing that its log keeps
+
+
+class Attempt(NamedTuple):
+    """How a run ended: with an outcome, or with a cause of failure and its details."""
+
+    outcome: Outcome | None
+    cause: str = ""
+    log: str = ""
+
+
+class Finished(NamedTuple):
+    job: Job
+    attempt: Attempt
+
+
+class InFlight(NamedTuple):
+    runs: float  # the shares done of the runs now going, added up
+
+
+Event = Finished | InFlight | str
+"""Text is for the user to see."""
+
+
+def attempt(config: RunConfig, seed: int, progress: Progress = lambda _: None) -> Attempt:
+    try:
+        return Attempt(execute(config, seed, progress))
+    except (Exception, SystemExit) as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        return Attempt(None, cause, traceback.format_exc())
+
+
+def run_locally(jobs: Sequence[Job], processes: int | None) -> Generator[Event, None, None]:
+    import loky
+
+    waiting = deque(jobs)
+    slots = [_Slot() for _ in range(min(processes or loky.cpu_count(), len(jobs)))]
+    try:
+        while waiting or any(slot.job for slot in slots):
+            for slot in slots:
+                if waiting and not slot.job:
+                    slot.start(waiting.popleft())
+            busy = [slot for slot in slots if slot.job]
+            connection.wait([slot.line for slot in busy], _POLL_SECONDS)
+            for slot in busy:
+                yield from slot.news()
+            yield InFlight(sum(slot.share for slot in slots))
+    finally:
+        for slot in slots:
+            slot.close()
+
+
+class _Slot:
+    """A pool of one worker, with a line on which the worker tells of its progress and output."""
+
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self.share = 0.0
+        self._pool: Any = None
+
+    def start(self, job: Job) -> None:
+        import loky
+
+        if self._pool is None:
+            self.line, self._far_end = Pipe()
+            self._pool = loky.ProcessPoolExecutor(
+                1, initializer=_become_worker, initargs=(self._far_end,), env=_ONE_THREAD
+            )
+        try:
+            self._future = self._pool.submit(_attempt_in_worker, job.variant.config, job.seed)
+        except BrokenExecutor:  # it died between two runs
+            self.close()
+            return self.start(job)
+        self.job, self._output = job, io.StringIO()
+        return None
+
+    def news(self) -> Iterator[Event]:
+        assert self.job
+        done = self._future.done()  # asked first, so that the line then holds the run's last words
+        deadline = time.monotonic() + _PROGRESS_SECONDS
+        while self.line.poll() and (done or time.monotonic() < deadline):
+            message = self.line.recv()
+            if isinstance(message, float):
+                self.share = message
+                continue
+            text, is_notice = message
+            if self._output.tell() < _MAX_OUTPUT:
+                self._output.write(text)
+                if is_notice and text.strip():
+                    yield text.rstrip()
+        if done:
+            ended = self._result()
+            job, self.job, self.share = self.job, None, 0.0
+            yield Finished(job, ended._replace(log=self._output.getvalue() + ended.log))
+
+    def _result(self) -> Attempt:
+        try:
+            ended: Attempt = self._future.result()
+        except BrokenExecutor as error:
+            self.close()
+            return Attempt(None, "its worker was killed or crashed", f"{error}\n")
+        return ended
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self.line.close()
+            self._far_end.close()
+            self._pool = None
+
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_line_to_parent: Any = None
+_MESSAGE_CHARACTERS = 2000  # short enough to be sent in one piece, even by a dying worker
+
+
+class _Forwarded(io.TextIOBase):
+    def __init__(self, is_notice: bool) -> None:
+        self._is_notice = is_notice
+
+    def write(self, text: str) -> int:
+        for start in range(0, len(text), _MESSAGE_CHARACTERS):
+            _line_to_parent.send((text[start : start + _MESSAGE_CHARACTERS], self._is_notice))
+        return len(text)
+
+
+def _become_worker(line: Any) -> None:
+    global _line_to_parent
+    _line_to_parent = line
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    sys.stdout, sys.stderr = _Forwarded(is_notice=False), _Forwarded(is_notice=True)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    connection.wait([_line_to_parent])  # the parent sends nothing, so this is the line closing
+    os._exit(1)
+
+
+def _attempt_in_worker(config: RunConfig, seed: int) -> Attempt:
+    due = 0.0
+
+    def progress(share: float) -> None:
+        nonlocal due
+        if (now := time.monotonic()) > due:
+            due = now + _PROGRESS_SECONDS
+            _line_to_parent.send(share)
+
+    return attempt(config, seed, progress)

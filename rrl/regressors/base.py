@@ -1,0 +1,75 @@
+"""What every regressor offers."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from rrl.compilation import Floats
+from rrl.errors import InputError
+from rrl.learner import Learner
+from rrl.logic.bias import Bias
+from rrl.logic.facts import Fact, Situation, example
+from rrl.settings import Settings
+from rrl.task import Metric
+
+Example: TypeAlias = Situation | Iterable[Fact]
+"""`example(facts, action)`, or just the facts where there is no action."""
+
+
+class Regressor(Learner):
+    """Learns a number from examples that come one by one. `bias` may be given as text."""
+
+    Settings: ClassVar[type[Settings]]
+
+    def __init__(
+        self, bias: Bias | str = "", *, metric: Metric | None = None, **settings: Any
+    ) -> None:
+        self.bias = Bias(bias) if isinstance(bias, str) else bias
+        self.own_metric = metric
+        self.settings: Any = self.Settings(**settings)
+        self._start()
+
+    @abstractmethod
+    def _start(self) -> None:
+        """Sets up the empty model."""
+
+    @abstractmethod
+    def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
+        """The same as learning from each example in turn."""
+
+    @classmethod
+    def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:
+        """Settings that suit a kind of task better than the class's own."""
+        return {}
+
+    def learn_one(self, x: Example, y: float) -> None:
+        if not math.isfinite(y):
+            raise InputError(f"a target must be a finite number, not {y}")
+        self.learn([_as_example(x)], np.array([y], np.float64))
+
+    def predict_one(self, x: Example) -> float:
+        return float(self.predict([_as_example(x)])[0])
+
+    def learn_many(self, xs: Iterable[Example], ys: Iterable[float]) -> None:
+        examples, targets = list(map(_as_example, xs)), np.fromiter(ys, np.float64)
+        if len(examples) != len(targets):
+            raise InputError(f"there are {len(examples)} examples but {len(targets)} targets")
+        if not np.isfinite(targets).all():
+            raise InputError(f"target {np.argmin(np.isfinite(targets))} is not a finite number")
+        self.learn(examples, targets)
+
+    def predict_many(self, xs: Iterable[Example]) -> Floats:
+        return self.predict(list(map(_as_example, xs)))
+
+
+def _as_example(x: Example) -> Situation:
+    if isinstance(x, Situation):
+        if x.choices != 1:
+            raise InputError(f"an example has one action, not {x.choices}")
+        return x
+    if isinstance(x, str | dict):
+        raise InputError("an example is a list of facts, such as ['on(a,b)', ('clear', 'a')]")
+    return example(x)

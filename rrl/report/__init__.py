@@ -1,0 +1,1 @@
+"""Figures, tables and statistics, made from a result folder and nothing else."""
