@@ -24,6 +24,6 @@ def defaults_for(task: Task, learner: str, drifting: bool) -> dict[str, dict[str
     """The defaults of each block of a config: what suits this kind of task, then the task's own."""
     blocks = task.defaults(learner)
     if learner == "policy":
-        return blocks
+        return blocks | {"agent": {"deterministic": not task.noisy} | blocks.get("agent", {})}
     suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=drifting)
     return blocks | {"regressor": suited | blocks.get("regressor", {})}

@@ -11,6 +11,7 @@ from rrl.datasets.base import Labelled
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors import Regressor
+from rrl.regressors.display import show_trees
 from rrl.settings import Settings
 
 
@@ -59,8 +60,10 @@ class Supervised(Learner):
         return ModelSize(*map(sum, zip(*sizes, strict=True)))
 
     def show(self, format: Format = "text") -> str:
+        if trees := [tree for regressor in self.regressors if (tree := regressor.shown())]:
+            return show_trees(trees, format, self.classes)
         shown = [regressor.show(format) for regressor in self.regressors]
-        if not self.classes or format != "text":
+        if not self.classes:
             return shown[0]
         parts = zip(self.classes, shown, strict=False)
         return "\n\n".join(f"How well the class {name} fits:\n{text}" for name, text in parts)

@@ -9,9 +9,11 @@ import numpy as np
 
 from rrl.compilation import Floats
 from rrl.errors import InputError
-from rrl.learner import Learner
+from rrl.learner import Format, Learner
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, example
+from rrl.regressors.display import show_trees
+from rrl.regressors.shown import ShownTree
 from rrl.settings import Settings
 from rrl.task import Metric
 
@@ -39,6 +41,15 @@ class Regressor(Learner):
     @abstractmethod
     def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
         """The same as learning from each example in turn."""
+
+    def shown(self) -> ShownTree | None:
+        """Its tree, if it has one."""
+        return None
+
+    def show(self, format: Format = "text") -> str:
+        shown = self.shown()
+        assert shown is not None, "a regressor without a tree shows itself"
+        return show_trees([shown], format)
 
     @classmethod
     def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from rrl.arrays import with_room
 from rrl.compilation import Floats
-from rrl.learner import Format, ModelSize
+from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors import statistics as stats
 from rrl.regressors.base import Regressor
-from rrl.regressors.display import show_tree
-from rrl.regressors.tree import MAX_DEPTH, Node, SavedNode, Tree
+from rrl.regressors.shown import ShownTree
+from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
 from rrl.settings import Settings
 
 INHERITED_SUPPORT = 3.0  # a new leaf's first value counts for this many examples
@@ -26,10 +26,6 @@ class TGSettings(Settings):
     min_samples: int = Field(100, ge=3)
     significance: float = Field(0.001, gt=0, lt=1)
     max_nodes: int = Field(10_000, ge=1)
-
-
-class SavedTree(Settings):
-    nodes: list[SavedNode]
 
 
 @cache
@@ -112,8 +108,8 @@ class TG(Regressor):
     def size(self) -> ModelSize:
         return ModelSize(len(self.tree.leaves()), self.tree.size)
 
-    def show(self, format: Format = "text") -> str:
-        return show_tree(self.tree, self._summary, format)
+    def shown(self) -> ShownTree:
+        return ShownTree(self.tree, self._summary)
 
     def to_json(self) -> dict[str, Any]:
         return SavedTree(nodes=self.tree.save(self._summary)).model_dump(exclude_defaults=True)

@@ -50,6 +50,10 @@ class SavedNode(Settings):
     count: float = Field(0, ge=0)
 
 
+class SavedTree(Settings):
+    nodes: list[SavedNode]
+
+
 Summary = Callable[[Node], tuple[float, float]]
 """A node's value and its number of examples."""
 

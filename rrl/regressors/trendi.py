@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from rrl.compilation import Flags, Floats, Ints, kernel
-from rrl.learner import Format, ModelSize
+from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
-from rrl.regressors.display import show_tree
 from rrl.regressors.neighbours import NeighbourSettings, distinct_rows
 from rrl.regressors.rib import InstanceBased
+from rrl.regressors.shown import ShownTree
 from rrl.regressors.store import SavedExamples, Store
 from rrl.regressors.tree import MAX_DEPTH, Node, SavedNode, Tree
 from rrl.settings import Settings
@@ -138,8 +138,9 @@ class TRENDI(InstanceBased):
         stored = sum(len(leaf.store) for leaf in self.leaves.values())
         return ModelSize(len(self.leaves), self.tree.size, stored)
 
-    def show(self, format: Format = "text") -> str:
-        return show_tree(self.tree, self._summary, format)
+    def shown(self) -> ShownTree:
+        stores = {node: leaf.store for node, leaf in self.leaves.items()}
+        return ShownTree(self.tree, self._summary, stores, self.neighbours)
 
     def to_json(self) -> dict[str, Any]:
         stored = SavedExamples.of([self.leaves[leaf.id].store for leaf in self.tree.leaves()])

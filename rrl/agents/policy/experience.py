@@ -1,0 +1,147 @@
+"""The transitions seen so far, and what they say about which actions are best.
+
+States that differ only in the names of their objects count as one, so that episodes meet and a
+short way found in one shows up a detour in another.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rrl.compilation import Floats, Ints
+from rrl.environments.base import Episode
+from rrl.logic.bias import Bias
+from rrl.logic.facts import Situation
+from rrl.regressors.graphs import GraphMaker
+
+OUTCOME_FADING = 0.8  # of an action's earlier outcomes, each time it is taken again
+MAX_SWEEPS = 2000
+
+Mask = NDArray[np.bool_]
+Outcome = tuple[int | None, float]  # the next state's key, or None at the end; the reward
+
+
+@dataclass(slots=True)
+class Visited:
+    situation: Situation
+    actions: list[int]  # their keys; interchangeable actions share one
+    first_row: int  # its actions are numbered from here, and keep their numbers
+    outcomes: dict[int, dict[Outcome, float]] = field(default_factory=dict)  # by action
+    advised: set[int] = field(default_factory=set)  # by a guide
+    visits: int = 0
+    last_episode: int = 0
+
+
+class Lessons(NamedTuple):
+    """States with a weight, and a row for each of their actions."""
+
+    states: Sequence[Visited]
+    weights: Floats
+    state_of: Ints
+    good: Mask  # the best of those tried
+    worse: Mask  # tried, and not among the best
+
+
+class Experience:
+    def __init__(self, bias: Bias, deterministic: bool, max_actions: int) -> None:
+        self.deterministic, self.max_actions = deterministic, max_actions
+        self._keys = lru_cache(maxsize=1024)(GraphMaker(bias).keys)
+        self.states: dict[int, Visited] = {}  # the most recently visited last
+        self.episodes = self.rows_numbered = self._rows_held = 0
+
+    def forget(self) -> None:
+        self.states.clear()
+        self._rows_held = 0
+
+    def untried(self, situation: Situation) -> list[int]:
+        """The places of the actions that have not been taken in this state."""
+        state, actions = self._keys(situation)
+        tried = self.states[state].outcomes if state in self.states else {}
+        return [place for place, action in enumerate(actions) if action not in tried]
+
+    def add(self, episode: Episode) -> None:
+        self.episodes += 1
+        keys = [self._keys(step.situation) for step in episode.steps]
+        following: list[int | None] = [state for state, _ in keys[1:]]
+        following.append(self._keys(episode.cut_at)[0] if episode.cut_at else None)
+        for step, (key, actions), after in zip(episode.steps, keys, following, strict=False):
+            action, outcome = actions[step.choice], (after, step.reward)
+            if self.deterministic and self._contradicts(key, action, outcome):
+                self.forget()
+            state = self.states[key] = self.states.pop(key, None) or self._new(step[0], actions)
+            earlier = state.outcomes.get(action, {})
+            faded = {each: weight * OUTCOME_FADING for each, weight in earlier.items()}
+            faded[outcome] = faded.get(outcome, 0) + 1
+            state.outcomes[action] = {each: w for each, w in faded.items() if w > 0.05}
+            state.visits += 1
+            state.last_episode = self.episodes
+            if episode.guided:
+                state.advised.add(action)
+        while self._rows_held > self.max_actions and len(self.states) > 1:
+            self._rows_held -= len(self.states.pop(next(iter(self.states))).actions)
+
+    def _contradicts(self, key: int, action: int, outcome: Outcome) -> bool:
+        """Whether the same step has had another reward: then the task must have changed."""
+        earlier = self.states[key].outcomes.get(action, {}) if key in self.states else {}
+        return any(reward != outcome[1] for _, reward in earlier)
+
+    def _new(self, situation: Situation, actions: list[int]) -> Visited:
+        self.rows_numbered += len(actions)
+        self._rows_held += len(actions)
+        return Visited(situation, actions, self.rows_numbered - len(actions))
+
+    def lessons(self, discount: float, half_life: float) -> Lessons:
+        """Without a guide, a state counts by its value, as in reward-weighted regression."""
+        values = self._values(discount)
+        highest = max((max(own.values()) for own in values), default=0.0)
+        tolerance = max((1 - discount) / 2, 1e-9)  # less than one step's delay
+        states, weights, good, worse = [], [], [], []
+        for state, own in zip(self.states.values(), values, strict=True):
+            best = max(own.values())
+            chosen = {a for a, value in own.items() if value > best * (1 - tolerance)}
+            if not (self.deterministic and chosen):
+                chosen |= state.advised
+            if chosen and not chosen.issuperset(state.actions):
+                worth = 1.0 if state.advised else best / highest * P["vis"](state.visits)
+                weights.append(worth * 0.5 ** ((self.episodes - state.last_episode) / half_life))
+                states.append(state)
+                good += [action in chosen for action in state.actions]
+                worse += [action in own and action not in chosen for action in state.actions]
+        state_of = np.repeat(np.arange(len(states)), [len(state.actions) for state in states])
+        return Lessons(states, np.array(weights), state_of, np.array(good), np.array(worse))
+
+    def _values(self, discount: float) -> list[dict[int, float]]:
+        """For each state, how far each tried action's value lies above the worst possible, by value
+        iteration on the transitions seen. What lies beyond them counts as the worst."""
+        number = {key: place for place, key in enumerate(self.states)}
+        unknown, end = len(number), len(number) + 1
+        tried = [outcomes for state in self.states.values() for outcomes in state.outcomes.values()]
+        if not tried:
+            return []
+        table = np.array(
+            [
+                (action, end if after is None else number.get(after, unknown), reward, weight)
+                for action, outcomes in enumerate(tried)
+                for (after, reward), weight in outcomes.items()
+            ]
+        )
+        action, after = table[:, :2].T.astype(np.int64)
+        chance = table[:, 3] / np.bincount(action, table[:, 3])[action]
+        worst = min(table[:, 2].min(), 0) / max(1 - discount, 1 / MAX_SWEEPS)
+        rewards = table[:, 2] - (1 - discount) * worst
+        firsts = np.cumsum([0, *(len(state.outcomes) for state in self.states.values())])[:-1]
+        above = np.zeros(end + 1)
+        above[end] = -worst
+        for _ in range(MAX_SWEEPS):
+            values = np.bincount(action, chance * (rewards + discount * above[after]))
+            updated = np.maximum.reduceat(values, firsts)
+            if (updated <= above[:unknown] * (1 + 1e-6)).all():
+                break
+            above[:unknown] = updated
+        each = iter(values.tolist())
+        return [{key: next(each) for key in state.outcomes} for state in self.states.values()]
+P = {"vis": lambda v: 1}
