@@ -16,6 +16,10 @@ Flags = NDArray[np.uint8]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A bare literal as an argument would have numba compile a second copy of the kernel for it.
+int64 = cast(Callable[[int], int], np.int64)
+boolean = cast(Callable[[bool], bool], np.bool_)
+
 
 def kernel(function: Function) -> Function:
     """Compiles on first use, and caches. Kernels that call each other must share a file."""

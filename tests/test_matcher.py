@@ -61,7 +61,10 @@ def random_query(rng):
         elif kind == "is":
             literal, own = f"E is max({rng.choice(old)} * 2 - {rng.choice(old)}, 0)", {"E"}
         elif kind == "or":
-            literal, own = f"(edge({rng.choice(old)},D) ; red(D), {random_literal(rng, old)[0]})", {"D"}
+            literal, own = (
+                f"(edge({rng.choice(old)},D) ; red(D), {random_literal(rng, old)[0]})",
+                {"D"},
+            )
         elif kind == "count":
             literal, own = f"aggregate_all(count, {literal}, N)", {"N"}
         goals.append(literal)
@@ -97,7 +100,9 @@ def test_static_tables_follow_the_static_facts_and_changing_ones_the_state():
     query = engine.compile(parse_term("path(a,Y)"), output=parse_term("to(Y)"))
 
     def reached(facts, static):
-        return {fact.args[0] for fact in unpack(engine.answers([query], pack(facts), pack(static))[0])}
+        return {
+            fact.args[0] for fact in unpack(engine.answers([query], pack(facts), pack(static))[0])
+        }
 
     assert reached([], ["edge(a,b)"]) == {"b"}
     assert reached([], ["edge(a,c)"]) == {"c"}

@@ -8,7 +8,7 @@ hold for one process: nothing may be saved as them, or ordered by them.
 import numbers
 import struct
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from rrl.errors import InputError
 from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
@@ -30,7 +30,7 @@ def constant_word(value: Any) -> int:
     if isinstance(value, bool):
         value = "true" if value else "false"
     elif isinstance(value, numbers.Real):
-        if not abs(value) < 1e308:
+        if not abs(cast(float, value)) < 1e308:
             raise InputError(f"facts hold finite numbers, not {value}")
         number = float(value)
         if number == value or not isinstance(value, numbers.Integral):

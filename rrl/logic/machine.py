@@ -1,15 +1,15 @@
 """The compiled matcher: a small machine that runs queries over indexed facts.
 
-Everything lies in one array of words: registers, then code with its cells and relation headers, then
-the facts, static ones growing upwards and those of the current state downwards. Code needs no stack:
-an instruction falls through on success and names the address to go to on failure, and a scan keeps
-its cursor in its own words. The kernels that call `solve` share this file because numba's cache
-does not notice a change in another.
+Everything lies in one array of words: registers, then code with its cells and relation headers,
+then the facts, static ones growing upwards and those of the current state downwards. Code needs no
+stack: an instruction falls through on success and names the address to go to on failure, and a scan
+keeps its cursor in its own words. The kernels that call `solve` share this file because numba's
+cache does not notice a change in another.
 """
 
 import numpy as np
 
-from rrl.compilation import Flags, Ints, lean_kernel
+from rrl.compilation import Flags, Ints, boolean, int64, lean_kernel
 
 ARITY_BITS = 8  # a predicate's word is its number, then its arity in the low bits
 MAX_ARITY = 2**ARITY_BITS - 1
@@ -19,7 +19,8 @@ SHORT_RELATION = 6  # up to this many rows, a scan beats building an index
 
 # Registers. Address 0 holds FAIL, and ends every linked list.
 STATUS, CULPRIT, EPOCH, LOW, HIGH, ARENA, INSERTED, RELATIONS, REGISTERS = range(1, 10)
-OK, OUT_OF_MEMORY, OUTPUT_FULL, NEWLY_CHANGING, DEFINED_BY_RULES, NO_SUCH_ACTION, TOO_SLOW = range(7)
+OK, OUT_OF_MEMORY, OUTPUT_FULL, NEWLY_CHANGING = range(4)  # the last three call for another try
+DEFINED_BY_RULES, NO_SUCH_ACTION, TOO_SLOW = range(4, 7)
 
 # A relation's header. Its rows, `[next row, own address, arguments...]`, hang from FIRST.
 FIRST, LAST, COUNT, STATIC_LAST, STATIC_COUNT, CHANGING, VERSION = range(7)
@@ -37,7 +38,8 @@ MOVE = 8  # target, source
 JUMP = 9  # address
 JUMP_VIA = 10  # cell
 INSERT = 11  # relation, arity, cells
-ADD, SUBTRACT, MULTIPLY, DIVIDE, QUOTIENT, MODULO, MINIMUM, MAXIMUM = range(12, 20)  # as SAME, target
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(12, 16)  # fail, left, right, target
+QUOTIENT, MODULO, MINIMUM, MAXIMUM = range(16, 20)  # the same
 
 # The columns of a tree's node table, and how much `descend` reports.
 TEST, YES, NO, PROBE = range(4)
@@ -268,8 +270,8 @@ def _rewind(memory: Ints, everything: bool) -> None:
 def load_static(memory: Ints, relation_of: Ints, words: Ints) -> int:
     memory[STATUS] = OK
     memory[LOW] = memory[ARENA]
-    _rewind(memory, np.bool_(True))  # a plain literal would compile a second copy
-    _load(memory, relation_of, words, np.int64(0), np.bool_(True))
+    _rewind(memory, boolean(True))
+    _load(memory, relation_of, words, int64(0), boolean(True))
     relation = memory[RELATIONS]
     while relation:
         memory[relation + STATIC_LAST] = memory[relation + LAST]
@@ -280,18 +282,18 @@ def load_static(memory: Ints, relation_of: Ints, words: Ints) -> int:
 
 @lean_kernel
 def _load_state(memory: Ints, relation_of: Ints, words: Ints, at: int) -> int:
-    _rewind(memory, np.bool_(False))
-    return _load(memory, relation_of, words, at, np.bool_(False))
+    _rewind(memory, boolean(False))
+    return _load(memory, relation_of, words, at, boolean(False))
 
 
 @lean_kernel
 def answer(memory: Ints, relation_of: Ints, words: Ints, queries: Ints, out: Ints) -> int:
     """Writes the solutions of some queries in one state.
 
-    `words` is the state's facts, a zero, and a fact that holds the inputs. A query is the address of
-    `[entry, redo, inputs, outputs, their cells...]`. `out` starts with where each query's rows end.
+    `words` is the state's facts, a zero, and a fact that holds the inputs. A query is the address
+    of `[entry, redo, inputs, outputs, their cells...]`. `out` opens with where each one's rows end.
     """
-    given = _load_state(memory, relation_of, words, np.int64(0)) + 1
+    given = _load_state(memory, relation_of, words, int64(0)) + 1
     end = len(queries)
     for number, query in enumerate(queries):
         inputs, outputs = memory[query + 2], memory[query + 3]
@@ -353,10 +355,10 @@ def descend(
 
     `words` holds, state after state, its facts, a zero, its actions and a zero. A row of `roots` is
     `[action's predicate, node, entry that binds the state's variables, cells of the arguments...]`.
-    Each action fills a row of `visits` with its leaf and, for each node passed that has a probe, the
-    node and its bypass: the leaf reached by its no-branch. The probes fill its row of `truths`.
+    Each action fills a row of `visits` with its leaf and, for each node passed that has a probe,
+    the node and its bypass: the leaf reached by its no-branch. The probes fill its row of `truths`.
     """
-    at = np.int64(0)
+    at = int64(0)
     example = 0
     while at < len(words) and not memory[STATUS]:
         at = _load_state(memory, relation_of, words, at)
@@ -373,7 +375,7 @@ def descend(
                 memory[roots[schema, 3 + place]] = words[at + 1 + place]
             at += 1 + arity
             node = roots[schema, 1]
-            visit, truth = 1, np.int64(0)
+            visit, truth = 1, int64(0)
             while detail != LEAF_ONLY:
                 if nodes[node, PROBE]:
                     truth = _probe(memory, nodes[node, PROBE], truths[example], truth)

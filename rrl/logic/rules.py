@@ -1,6 +1,7 @@
 """Background rules: which are inlined and which tabled, and how a query unfolds through them."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -15,8 +16,8 @@ from rrl.logic.terms import (
     Var,
     replace,
     show_predicate,
-    subterms,
     substitute,
+    subterms,
     variables,
     write,
 )
@@ -29,11 +30,17 @@ COUNT = ("aggregate_all", 3)
 ARITHMETIC = ("<", "=<", ">", ">=", "=:=", "=\\=", "is")
 
 # Taken for facts that no example has, these would silently be false.
-_PROLOG_ONLY = """!/0 ->/2 =../2 @</2 @>/2 @=</2 @>=/2 :/2 findall/3 findall/4 bagof/3 setof/3
-    forall/2 once/1 call/1 call/2 member/2 memberchk/2 append/3 length/2 nth0/3 nth1/3 sort/2 msort/2
-    reverse/2 last/2 select/3 sum_list/2 sumlist/2 max_list/2 min_list/2 between/3 succ/2 plus/3
-    var/1 nonvar/1 atom/1 number/1 integer/1 float/1 atomic/1 ground/1 is_list/1 functor/3 arg/3
-    assert/1 assertz/1 asserta/1 retract/1 dif/2 write/1 writeln/1 nl/0 format/2 atom_concat/3"""
+_PROLOG_ONLY = frozenset(
+    re.findall(
+        r"\S+",
+        """!/0 ->/2 =../2 @</2 @>/2 @=</2 @>=/2 :/2 findall/3 findall/4 bagof/3 setof/3 forall/2
+        once/1 call/1 call/2 member/2 memberchk/2 append/3 length/2 nth0/3 nth1/3 sort/2 msort/2
+        reverse/2 last/2 select/3 sum_list/2 sumlist/2 max_list/2 min_list/2 between/3 succ/2
+        plus/3 var/1 nonvar/1 atom/1 number/1 integer/1 float/1 atomic/1 ground/1 is_list/1
+        functor/3 arg/3 assert/1 assertz/1 asserta/1 retract/1 dif/2 write/1 writeln/1 nl/0
+        format/2 atom_concat/3""",
+    )
+)
 
 
 def as_goal(value: Value, where: str) -> Term:
@@ -65,7 +72,9 @@ class Rule:
         self.head, self.body = as_goal(head, self.where), as_goal(body, self.where)
         self.is_fact = self.body == Term("true") and not variables(self.head)
         if self.head.name in (",", ";", *COMPARISONS):
-            raise InputError(f"{self.where}: {self.head} is no fact; does a full stop belong in it?")
+            raise InputError(
+                f"{self.where}: {self.head} is no fact; does a full stop belong in it?"
+            )
 
 
 class Rules:
@@ -77,6 +86,7 @@ class Rules:
     def __init__(self, clauses: Iterable[Clause]) -> None:
         by_predicate: dict[Predicate, list[Rule]] = defaultdict(list)
         self._declared_tables: set[Predicate] = set()
+        self.dynamic: set[Predicate] = set()
         for clause in clauses:
             if clause.term.predicate == (":-", 1):
                 self._read_directive(clause)
@@ -104,13 +114,14 @@ class Rules:
 
     def _read_directive(self, clause: Clause) -> None:
         directive = as_goal(clause.term.args[0], clause.where)
-        if directive.name == "table":
+        if directive.name in ("table", "dynamic"):
+            declared = self._declared_tables if directive.name == "table" else self.dynamic
             for part in subterms(directive):
                 if isinstance(part, Term) and part.predicate == ("/", 2):
                     name, arity = part.args
                     if isinstance(name, str) and isinstance(arity, int):
-                        self._declared_tables.add((name, arity))
-        elif directive.name not in ("dynamic", "discontiguous", "use_module"):
+                        declared.add((name, arity))
+        elif directive.name not in ("discontiguous", "use_module"):
             raise InputError(f"{clause.where}: the directive {directive} is not supported")
 
     def is_derived(self, predicate: Predicate) -> bool:
@@ -185,8 +196,10 @@ class _Unfolding:
 
     def _check(self, term: Term, where: str) -> None:
         name = f"{term.name}/{len(term.args)}"
-        if name in _PROLOG_ONLY.split() and term.predicate not in self.rules.clauses:
-            raise InputError(f"{where}: Prolog's {name} is not supported")
+        defined = term.predicate in self.rules.clauses or term.predicate in self.rules.dynamic
+        if name in _PROLOG_ONLY and not defined:
+            hint = f"; if facts have that name, add `:- dynamic {name}.`" * term.name[0].isalpha()
+            raise InputError(f"{where}: Prolog's {name} is not supported{hint}")
         for place, arg in enumerate(term.args):
             is_expression = term.name in ARITHMETIC and (term.name, place) != ("is", 0)
             if isinstance(arg, Term) and not is_expression and variables(arg):

@@ -4,8 +4,8 @@ Each block is labelled with its roles (moved, destination, A, B), and all others
 is a penalty for each coincidence of roles that holds in one example only, plus the least total edit
 distance over matchings of the stacks, where an unmatched stack costs its length.
 
-A point is `[stacks, coincidences, blocks, the stacks' codes in rising order]`. A code holds a stack's
-height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits each.
+A point is `[stacks, coincidences, blocks, the stacks' codes in rising order]`. A code holds a
+stack's height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits each.
 """
 
 from collections.abc import Sequence
@@ -122,7 +122,9 @@ def _describe(words: Ints, known: Ints, points: Ints) -> tuple[int, int]:
 
 @lean_kernel
 def _label(code: int, level: int) -> int:
-    roles = GOAL_A * (code >> A_SHIFT & LEVEL == level) + GOAL_B * (code >> B_SHIFT & LEVEL == level)
+    roles = GOAL_A * (code >> A_SHIFT & LEVEL == level) + GOAL_B * (
+        code >> B_SHIFT & LEVEL == level
+    )
     return roles + (code >> TOP_SHIFT if code & LEVEL == level else 0)
 
 
