@@ -125,7 +125,9 @@ class ResultFolder:
 
     def _clear_way(self, earlier: Manifest, overwrite: bool) -> None:
         self._refresh()
-        stale = {path: record for path, record in self._records.items() if not self._belongs(record)}
+        stale = {
+            path: record for path, record in self._records.items() if not self._belongs(record)
+        }
         finished = sorted((r for r in stale.values() if r.status == "ok"), key=lambda r: r.variant)
         if finished and not overwrite:
             raise InputError(
@@ -162,7 +164,7 @@ class ResultFolder:
         seeds = sorted({*self.design.seeds, *(record.seed for record in records)})
         manifest = _manifest(self.design, seeds)
         self._write(layout.MANIFEST, json.dumps(manifest.model_dump(), indent=1))
-        self._write(layout.RESOLVED, _resolved_yaml(manifest))
+        self._write(layout.RESOLVED, resolved_yaml(self.design, seeds))
         self._write(layout.RUNS, _csv(layout.RUN_COLUMNS, map(self._run_row, records)))
         for name, field in ((layout.CURVES, "curve"), (layout.STAGE_STARTS, "stage_starts")):
             rows = (
@@ -224,10 +226,10 @@ def _manifest(design: Design, seeds: list[int]) -> Manifest:
     )
 
 
-def _resolved_yaml(manifest: Manifest) -> str:
-    variants = {variant.label: variant.config for variant in manifest.variants}
+def resolved_yaml(design: Design, seeds: list[int]) -> str:
+    variants = {variant.label: variant.config.summary for variant in design.variants}
     return "# For reading: every setting of each variant, defaults included.\n" + yaml.dump(
-        {"name": manifest.name, "seeds": manifest.seeds, "variants": variants},
+        {"name": design.name, "seeds": seeds, "variants": variants},
         Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper),
         sort_keys=False,
         allow_unicode=True,

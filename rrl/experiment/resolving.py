@@ -93,7 +93,7 @@ def component(block: Block, class_of: Callable[[str], Any], folder: Path = Path(
 
 def names_code(task_type: str) -> bool:
     """Whether a type is a user's `file.py:Class`, and not one of ours."""
-    return ":" in task_type
+    return ".py" in task_type
 
 
 def task_component(block: Block, kind: Kind, folder: Path = Path()) -> Component:

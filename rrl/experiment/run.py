@@ -78,7 +78,7 @@ class _Run:
 
         def play(steps: range) -> None:
             for step in steps:
-                if guidance and stage.guided_on and step % guidance.every < guidance.traces:
+                if guidance and step % guidance.every < guidance.traces:
                     episodes.train(self.learner, guide, self.rng, guided=True)
                 else:
                     episodes.train(self.learner, task, self.rng)
@@ -90,7 +90,9 @@ class _Run:
                 self.progress(step / self.config.length)
 
         if self.config.kind == REINFORCEMENT:
-            guide = guidance and stage.guided_on and self.tasks.guide(stage.guided_on, guidance)
+            guide = task
+            if guidance and stage.guided_on:
+                guide = self.tasks.guide(stage.guided_on, guidance)
             return play
         is_fixed = isinstance(task, FiniteSet)
         examples = _in_passes(task.examples, self.rng) if is_fixed else _drawn(task, self.rng)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -39,9 +40,14 @@ def run(
     `failed` seeds of each variant. `shard=(i, n)` does the i-th of n parts, counted from 1.
     """
     design = load_design(config, changes, seeds)
+    wanted = share_of(design, shard)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    if jobs and cluster:
+        raise InputError("jobs counts local processes; on a cluster, start as many Dask workers")
     folder = ResultFolder(output_folder(design, output), design, overwrite)
-    fill(folder, share_of(design, shard), jobs, cluster, quiet)
-    return read_results(folder.path)
+    failures = fill(folder, wanted, jobs, cluster, quiet)
+    return replace(read_results(folder.path), just_failed=failures)
 
 
 def output_folder(design: Design, output: str | PathLike[str] | None) -> Path:
@@ -62,8 +68,6 @@ def fill(
     folder: ResultFolder, wanted: list[Job], processes: int | None, cluster: str | None, quiet: bool
 ) -> int:
     """Does those of the jobs that are not finished, and returns how many failed."""
-    if processes is not None and processes < 1:
-        raise InputError(f"jobs must be at least 1, not {processes}")
     jobs = [job for job in wanted if not folder.is_finished(job)]
     with closing(_Display(len(jobs), quiet)) as display:
         for note in folder.design.notes:

@@ -145,6 +145,9 @@ class _Forwarded(io.TextIOBase):
             _line_to_parent.send((text[start : start + _MESSAGE_CHARACTERS], self._is_notice))
         return len(text)
 
+    def fileno(self) -> int:
+        return 2  # for the report of a crash, which cannot wait for the line
+
 
 def _become_worker(line: Any) -> None:
     global _line_to_parent

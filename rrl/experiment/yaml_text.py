@@ -56,7 +56,7 @@ class _Composer(yaml.BaseLoader):
         self.depth += 1
         if self.depth > MAX_DEPTH:
             problem = f"nested deeper than the limit of {MAX_DEPTH}"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node

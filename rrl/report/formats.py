@@ -5,7 +5,7 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rrl.errors import InputError, did_you_mean
@@ -123,9 +123,9 @@ def escape_latex(text: str) -> str:
 def _latex_character(char: str) -> str:
     if char in _LATEX or char.isascii():
         return _LATEX.get(char, char)
-    letter, *accents = unicodedata.normalize("NFD", char)
-    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isalpha() and parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[U+{ord(char):04X}]}}"
 
 
@@ -142,8 +142,11 @@ def _csv(tables: Sequence[Table]) -> str:
                     values[heading] = cell
             rows.append(values)
     headings = list(dict.fromkeys(heading for values in rows for heading in values))
+    return csv_text([headings, *([row.get(heading, "") for heading in headings] for row in rows)])
+
+
+def csv_text(lines: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
-    lines = [headings, *([values.get(heading, "") for heading in headings] for values in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, line) for line in lines)
     return text.getvalue()
 

@@ -99,6 +99,7 @@ class Results:
     folder: Path
     variants: list[VariantResults]
     aligned: bool = False
+    just_failed: int = 0  # runs that failed in the call of `run` that returned this
 
     def __getitem__(self, label: str) -> VariantResults:
         for variant in self.variants:

@@ -1,0 +1,6 @@
+"""`python -m rrl` is the command `rrl`."""
+
+from rrl.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="rrl")

@@ -1,0 +1,108 @@
+"""The commands that take a config: `init`, `check` and `run`."""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+
+from rrl.cli import options
+from rrl.errors import InputError
+
+_STARTERS = Path(__file__).parent.parent / "starters"
+
+
+@click.command()
+@click.argument(
+    "example",
+    default="blocks",
+    type=click.Choice(sorted(path.stem for path in _STARTERS.glob("*.yaml")), case_sensitive=False),
+)
+def init(example: str) -> None:
+    """Write a commented starter config into the current folder."""
+    path = Path(f"{example}.yaml")
+    try:
+        with path.open("xb") as file:
+            file.write((_STARTERS / path).read_bytes())
+    except FileExistsError:
+        raise InputError(f"{path} is already there; move it away first") from None
+    click.echo(f"Wrote {path}. Next: rrl run {path}")
+
+
+@click.command()
+@click.argument("config", type=options.PATH)
+@options.changes
+@click.option("--resolved", is_flag=True, help="Print every setting, defaults included, as YAML.")
+def check(config: Path, changes: tuple[str, ...], resolved: bool) -> None:
+    """Validate a config and its task without running it."""
+    from rrl.experiment.checking import exercise
+    from rrl.experiment.design import load_design
+    from rrl.experiment.folder import resolved_yaml
+
+    design = load_design(config, changes)
+    exercise(design)
+    for note in design.notes:
+        click.echo(f"Note: {note}", err=True)
+    if resolved:
+        click.echo(resolved_yaml(design, design.seeds), nl=False)
+    else:
+        variants, seeds = len(design.variants), len(design.seeds)
+        click.echo(f"{config} is valid. Variants: {variants}, seeds: {seeds}.")
+
+
+def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (parts := re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text)):
+        raise click.BadParameter("write I/N, such as 2/8 for the second of eight parts")
+    return int(parts[1]), int(parts[2])
+
+
+@click.command()
+@click.argument("config", type=options.PATH)
+@click.option("-o", "--output", type=options.PATH, metavar="DIR", help="[default: results/<name>]")
+@options.changes
+@click.option("--seeds", type=int, metavar="N", help="Run the seeds 0 to N-1.")
+@click.option("-j", "--jobs", type=int, metavar="N", help="Processes.  [default: one a core]")
+@click.option("--shard", callback=_shard, metavar="I/N", help="Do only part I of N, from 1 to N.")
+@click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
+@click.option("--overwrite", is_flag=True, help="Delete runs of another config or other code.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+def run(
+    config: Path,
+    output: Path | None,
+    changes: tuple[str, ...],
+    seeds: int | None,
+    jobs: int | None,
+    shard: tuple[int, int] | None,
+    cluster: str | None,
+    overwrite: bool,
+    quiet: bool,
+) -> None:
+    """Run an experiment, or what is left of it.
+
+    Finished runs are kept, so the same command goes on after an interruption.
+    """
+    from rrl.experiment import runner
+    from rrl.report.formats import render
+    from rrl.report.tables import score_table
+
+    results = runner.run(
+        config,
+        output,
+        changes=changes,
+        seeds=seeds,
+        jobs=jobs,
+        shard=shard,
+        cluster=cluster,
+        overwrite=overwrite,
+        quiet=quiet,
+    )
+    click.echo(render([score_table(results)]))
+    click.echo(
+        f"Results are in {results.folder}. Next: rrl plot {shlex.quote(str(results.folder))}"
+    )
+    if results.just_failed:
+        raise click.ClickException(
+            f"failed runs: {results.just_failed}; the same command tries them again"
+        )
