@@ -3,7 +3,6 @@
 import copy
 import inspect
 import itertools
-import math
 import numbers
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
@@ -58,7 +57,9 @@ class CustomSettings(TaskSettings):
         if isinstance(value, dict) and "source_file" not in value:
             path, _, name = str(value.get("type")).rpartition(":")
             if not (path and name.isidentifier()):
-                raise InputError(f"write the type as path/to/file.py:Class, not {value.get('type')}")
+                raise InputError(
+                    f"write the type as path/to/file.py:Class, not {value.get('type')}"
+                )
             return {**value, "source_file": path}
         return value
 
@@ -119,13 +120,16 @@ class Custom(Environment[Any]):
 
     def measures(self, episode: Episode) -> dict[str, float]:
         rewards = [step.reward for step in episode.steps]
-        score = float(episode.terminated and bool(rewards) and rewards[-1] > 0)
-        if self._has("score"):
-            given = self._call(self._world.score, list(rewards), episode.terminated)
-            score = self._number("score", "score", given)
-            if not 0 <= score <= 1:
-                raise self._fault("score", f"must lie between 0 and 1, not at {score}")
+        score = self._score(rewards, episode.terminated)
         return {"score": score, "total_reward": sum(rewards), "steps": len(rewards)}
+
+    def _score(self, rewards: list[float], terminated: bool) -> float:
+        if not self._has("score"):
+            return float(terminated and bool(rewards) and rewards[-1] > 0)
+        given = self._call(self._world.score, list(rewards), terminated)
+        if not 0 <= self._number("score", "score", given) <= 1:
+            raise self._fault("score", f"must lie between 0 and 1, not at {given}")
+        return float(given)
 
     def prepare_guidance(self, plans: Sequence[SourceFile]) -> None:
         super().prepare_guidance(plans)
@@ -177,7 +181,7 @@ class Custom(Environment[Any]):
     def _trials(self) -> _Trials:
         examples, actions, won, size = [], set[Predicate](), False, 0
         for episode in range(TRIAL_EPISODES):
-            rng = Random(episode)
+            rng, rewards, done = Random(episode), [], False
             state, guided = self._checked_start(episode), episode % 2 and self._has("guide")
             for _ in range(min(self._max_steps, DEFAULT_MAX_STEPS)):
                 situation, legal = self.observe(state)
@@ -189,9 +193,10 @@ class Custom(Environment[Any]):
                 size += len(examples[-1])
                 action = self.guide(state, rng) if guided else rng.choice(legal)
                 state, reward, done, cut = self._checked_step(state, situation, action, rng)
-                won |= done and reward > 0
+                rewards.append(reward)
                 if done or cut:
                     break
+            won |= self._score(rewards, done or not legal) > 0
         if not examples:
             raise self._fault("actions", "gives no action in any start state")
         return _Trials(examples, sorted(actions), won)
@@ -250,7 +255,7 @@ class Custom(Environment[Any]):
         return distance
 
     def _number(self, method: str, what: str, value: Any) -> float:
-        if not (isinstance(value, numbers.Real | np.bool_) and abs(float(value)) < math.inf):
+        if not (isinstance(value, numbers.Real | np.bool_) and -1e300 < value < 1e300):
             raise self._fault(method, f"gave the {what} {value!r:.200}, not a finite number")
         return float(value)
 
@@ -270,7 +275,9 @@ class Custom(Environment[Any]):
     def _fault(self, method: str, problem: str) -> InputError:
         code = getattr(getattr(type(self._world), method, None), "__code__", None)
         line = f", line {code.co_firstlineno}" if code else ""
-        return InputError(f"{self.settings.source_file.name}{line}: {self._name}.{method} {problem}")
+        return InputError(
+            f"{self.settings.source_file.name}{line}: {self._name}.{method} {problem}"
+        )
 
 
 class _OwnDistance:

@@ -16,7 +16,6 @@ MAX_FREE_ARITY = 3  # past this, not every mix of old and new variables is tried
 MAX_LOOKAHEADS = 1000  # past this, a second literal has one argument; past it again, there is none
 
 
-
 class Names:
     """Hands out predicate names that are neither taken nor built into the logic."""
 

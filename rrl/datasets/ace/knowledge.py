@@ -60,7 +60,9 @@ class KnowledgeBase:
             examples, outside = split_models(data)
             return examples, outside + rest
         if self.declared.target and self.declared.key_place is None:
-            raise InputError("the examples have no begin(model(...)) lines, and predict has no +key")
+            raise InputError(
+                "the examples have no begin(model(...)) lines, and predict has no +key"
+            )
         self._keys.find(self.declared, data, rest)
         self._more_facts = self._keys.split(rest)[0]
         return self._keys.split([*data, *rest])

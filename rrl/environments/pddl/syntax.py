@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from operator import length_hint
 from typing import Any
 
 from plado.parser import LookaheadStreamer, parse_domain, parse_problem, tokenize
@@ -12,6 +13,13 @@ from rrl.settings import SourceFile
 
 MAX_NESTING = 40
 EITHER = "|"  # joins the members of `(either a b)` into one type name
+
+_EXTENSIONS = {
+    "at": "timed initial literals",
+    "oneof": "non-deterministic effects (oneof)",
+    "preference": "preferences",
+}
+_LISTS_OF_NAMES = ("problem", ":objects", ":constants")
 
 
 class Head(str):
@@ -31,24 +39,36 @@ def problem_tree(file: SourceFile) -> Any:
 def _parse(file: SourceFile, parser: Callable[[Any], Any]) -> Any:
     try:
         tokens = list(tokenize(file.text))
-        _check_brackets(tokens, file.name)
-        return parser(LookaheadStreamer(_mended(tokens)))
-    except InputError:
-        raise
+    except ValueError as error:
+        raise InputError(f"{file.name}, {_explain_word(str(error))}") from None
+    _check_brackets(tokens, file.name)
+    tokens = list(_mended(tokens))
+    _refuse_extensions(tokens, file.name)
+    unread = iter(tokens)
+    try:
+        return parser(LookaheadStreamer(unread))
     except (ValueError, StopIteration) as error:
-        raise InputError(file.name + _explain(str(error))) from None
+        last = tokens[-1 - length_hint(unread)]
+        problem = re.sub(r"Received unexpected token (<.*>\.)?| at <.*>", "", str(error))
+        problem = problem.strip(". ").lower() or "the text ends too early"
+        raise InputError(f"{file.name}, line {last.lno}: at {last.tok[:40]!r}, {problem}") from None
 
 
-def _explain(message: str) -> str:
-    if found := re.match(r"Cannot parse token (.*) at line (\d+)", message):
-        word, line = found[1][:40], found[2]
-        if word.startswith(":"):
-            return f", line {line}: the feature {word} is not supported"
-        return f", line {line}: {word!r} is not a PDDL name"
-    if found := re.search(r"> ('.*') @(\d+):\d+>\.? ?(.*)", message):
-        hint = found[3] or message.partition(" at <")[0]
-        return f", line {found[2]}: cannot read {found[1][:40]}; {hint.lower().rstrip('.')}"
-    return f": {message.lower().strip('. ') or 'the text ends too early'}"
+def _explain_word(message: str) -> str:
+    word, line = re.findall(r"Cannot parse token (.*) at line (\d+)", message)[0]
+    if word.startswith(":"):
+        return f"line {line}: the feature {word[:40]} is not supported"
+    return f"line {line}: {word[:40]!r} is not a PDDL name"
+
+
+def _refuse_extensions(tokens: list[Any], name: str) -> None:
+    """They look like atoms, but for the formula inside."""
+    for place, token in enumerate(tokens):
+        if token.tok in _EXTENSIONS and tokens[place - 1].tok == "(":
+            following = [each.tok for each in tokens[place + 1 : place + 3]]
+            if following[0] == "(" or (following[0] != ")" and following[1] == "("):
+                feature = _EXTENSIONS[token.tok]
+                raise InputError(f"{name}, line {token.lno}: {feature} are not supported")
 
 
 def _check_brackets(tokens: list[Any], name: str) -> None:
@@ -57,7 +77,9 @@ def _check_brackets(tokens: list[Any], name: str) -> None:
     open_lines: list[int] = []
     for place, token in enumerate(tokens):
         if not open_lines and (place or token.tok != "("):
-            raise InputError(f"{name}, line {token.lno}: {token.tok[:40]!r} is outside (define ...)")
+            raise InputError(
+                f"{name}, line {token.lno}: {token.tok[:40]!r} is outside (define ...)"
+            )
         if token.tok == "(":
             open_lines.append(token.lno)
             if len(open_lines) > MAX_NESTING:
@@ -71,9 +93,9 @@ def _check_brackets(tokens: list[Any], name: str) -> None:
 
 
 def _mended(tokens: list[Any]) -> Iterator[Any]:
-    """Lets plado read `(either a b)`, an empty effect, and keywords such as `assign` as names."""
+    """Lets plado read `(either a b)`, an empty effect, and keywords or digits as names."""
     words = [token.tok for token in tokens]
-    place = 0
+    place, names_follow = 0, False
     while place < len(tokens):
         token, word = tokens[place], words[place]
         if word == "(" and words[place + 1] == "either":
@@ -87,6 +109,10 @@ def _mended(tokens: list[Any]) -> Iterator[Any]:
             if words[place - 1] == "(":
                 token.tok = Head(word)
                 token.tok.line = token.lno
+        elif token.cat is Category.CONSTANT and names_follow:
+            token.cat = Category.NAME
+        if word == ")" or words[place - 1] == "(":
+            names_follow = token.cat is Category.NAME or word in _LISTS_OF_NAMES
         yield token
         place += 1
 

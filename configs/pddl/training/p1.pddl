@@ -1,0 +1,5 @@
+(define (problem p1)
+  (:domain courier)
+  (:objects p1 - parcel r1 r2 r3 - room)
+  (:init (courier-in r3) (lies-in p1 r3))
+  (:goal (and (lies-in p1 r2))))

@@ -1,0 +1,5 @@
+(define (problem p2)
+  (:domain courier)
+  (:objects p1 p2 - parcel r1 r2 r3 - room)
+  (:init (courier-in r3) (lies-in p1 r2) (lies-in p2 r2))
+  (:goal (and (lies-in p1 r1) (lies-in p2 r1))))

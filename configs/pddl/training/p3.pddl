@@ -1,0 +1,5 @@
+(define (problem p3)
+  (:domain courier)
+  (:objects p1 p2 - parcel r1 r2 r3 r4 - room)
+  (:init (courier-in r4) (lies-in p1 r1) (lies-in p2 r1))
+  (:goal (and (lies-in p1 r4) (lies-in p2 r2))))

@@ -1,0 +1,5 @@
+(define (problem p4)
+  (:domain courier)
+  (:objects p1 p2 - parcel r1 r2 r3 r4 r5 - room)
+  (:init (courier-in r5) (lies-in p1 r2) (lies-in p2 r5))
+  (:goal (and (lies-in p1 r4) (lies-in p2 r1))))

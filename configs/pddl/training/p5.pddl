@@ -1,0 +1,5 @@
+(define (problem p5)
+  (:domain courier)
+  (:objects p1 p2 p3 - parcel r1 r2 r3 r4 - room)
+  (:init (courier-in r4) (lies-in p1 r2) (lies-in p2 r2) (lies-in p3 r3))
+  (:goal (and (lies-in p1 r1) (lies-in p2 r4) (lies-in p3 r1))))

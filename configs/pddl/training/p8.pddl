@@ -1,0 +1,5 @@
+(define (problem p8)
+  (:domain courier)
+  (:objects p1 p2 p3 p4 - parcel r1 r2 r3 r4 - room)
+  (:init (courier-in r3) (lies-in p1 r2) (lies-in p2 r2) (lies-in p3 r2) (lies-in p4 r3))
+  (:goal (and (lies-in p1 r3) (lies-in p2 r1) (lies-in p3 r4) (lies-in p4 r1))))

@@ -1,0 +1,54 @@
+"""Measures the policy agent on the learning track of the 2023 planning competition.
+
+    python -m experiments.competition path/to/ipc2023
+
+For each domain it trains with default settings, plans for every test problem and for a generated
+one of the hard size, and has Mimir check each plan.
+"""
+
+import json
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import click
+import pymimir
+
+from experiments.pddl_problems import HARD
+
+
+def mimir_problem(domain: Path, problem: Path) -> Any:
+    """Mimir refuses `- object` without :typing, and a predicate declared as `(in ?x ?x)`."""
+    text = domain.read_text().replace("(:requirements", "(:requirements :typing", 1)
+    text = re.sub(r"\((\w+) (\?\w+) \2\)\)", r"(\1 \2 ?other))", text, count=1)
+    with tempfile.TemporaryDirectory() as folder:
+        (mended := Path(folder, "domain.pddl")).write_text(text)
+        return pymimir.Problem(pymimir.Domain(mended), problem)
+
+
+def mimir_actions(state: Any) -> dict[tuple[str, ...], Any]:
+    legal = state.generate_applicable_actions()
+    return {tuple(str(action)[1:-1].split()): action for action in legal}
+
+
+def validated_cost(domain: Path, problem: Path, plan: str) -> float | None:
+    """A STRIPS plan's cost according to Mimir; None if a step is illegal or the goal is missed."""
+    task = mimir_problem(domain, problem)
+    schemas = {schema.get_name(): schema for schema in task.get_domain().get_actions()}
+    objects = [*task.get_domain().get_constants(), *task.get_objects()]
+    named = {each.get_name(): each for each in objects}
+    state, total = task.get_initial_state(), 0.0
+    for step in re.findall(r"^\((.*)\)", plan, re.MULTILINE):
+        name, *arguments = step.split()
+        action = task.new_ground_action(schemas[name], [named[each] for each in arguments])
+        if not action.is_applicable(state):
+            return None
+        state, cost = action.apply(state, return_cost=True)
+        total += cost
+    return total if task.get_goal_condition().holds(state) else None

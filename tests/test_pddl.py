@@ -1,0 +1,163 @@
+"""PDDL's meaning, held to Mimir, and its plans."""
+
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from experiments.competition import mimir_actions, mimir_problem, validated_cost
+from rrl.environments.pddl import Pddl
+from rrl.environments.pddl.plans import read_plan, write_plan
+from rrl.errors import InputError
+from rrl.logic.refinement import Scope, candidates
+from rrl.settings import SourceFile
+from tests.shared_data import DATA, ROOT, needs_data
+
+LAMPS, EVENING = (ROOT / "tests/data/pddl" / name for name in ("lamps.pddl", "evening.pddl"))
+COURIER = ROOT / "configs/pddl"
+EVENING_PLAN = (
+    "(walk hall den)\n(flip den)\n(walk den attic)\n(spin f1)\n(walk attic hall)\n(finish)\n"
+)
+
+CLASSIC = [p for p in sorted(DATA.glob("pddl-classic/*/*.pddl")) if p.stem != "domain"]
+COMPETITION = sorted(path.parent for path in DATA.glob("ipc2023/*/domain.pddl"))
+WALKS = [
+    (LAMPS, EVENING),
+    (COURIER / "domain.pddl", COURIER / "training/p5.pddl"),
+    *((problem.with_name("domain.pddl"), problem) for problem in CLASSIC),
+    *((folder / "domain.pddl", folder / "testing/easy/p20.pddl") for folder in COMPETITION),
+]
+
+
+def load(domain, problems, **more):
+    return Pddl(Pddl.Settings(type="pddl", domain=domain, problems=problems, **more))
+
+
+def plan_file(text, name="evening.plan"):
+    return SourceFile(name=name, text=text)
+
+
+def follow_guide(environment, state):
+    taken = []
+    while not state.solved:
+        taken.append(environment.guide(state, Random(0)))
+        state = environment.dynamics.successor(state, taken[-1])
+    return taken
+
+
+@pytest.mark.parametrize(("domain", "problem"), WALKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
+def test_random_walks_agree_with_mimir(domain, problem):
+    theirs = mimir_problem(domain, problem)
+    environment, rng = load(domain, problem), Random(0)
+    dynamics, (ours,) = environment.dynamics, environment.problems
+    names = {schema.action.name: name for name, schema in environment.domain.schemas.items()}
+    steps = 0
+    for _ in range(4):
+        state, twin = dynamics.start(ours), theirs.get_initial_state()
+        for _ in range(60):
+            offered = mimir_actions(twin)
+            legal = [
+                ((names[action.name], *action.args), action) for action in dynamics.legal(state)
+            ]
+            assert sorted(key for key, _ in legal) == sorted(offered)
+            assert state.solved == theirs.get_goal_condition().holds(twin)
+            if not legal:
+                break
+            key, action = rng.choice(legal)
+            twin, cost = offered[key].apply(twin, return_cost=True)
+            assert dynamics.cost(state, action) == cost
+            state = dynamics.successor(state, action)
+            steps += 1
+    assert steps >= 20
+
+
+@pytest.mark.parametrize(("domain", "problem"), WALKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
+def test_the_derived_bias_runs_and_has_tests_for_every_action(domain, problem):
+    bias = load(domain, problem).bias()
+    bias.check()
+    assert all(candidates(Scope(bias, action)) for action in bias.actions)
+
+
+@needs_data
+@pytest.mark.parametrize("folder", COMPETITION, ids=lambda path: path.name)
+def test_every_competition_plan_replays_at_its_stated_cost(folder):
+    environment = load(folder / "domain.pddl", folder / "training/easy")
+    problems = {Path(problem.name).stem: problem for problem in environment.problems}
+    plans = sorted(folder.glob("training/plans/*.plan"))
+    assert len(plans) >= 89
+    for path in plans:
+        plan = read_plan(environment.dynamics, problems[path.stem], plan_file(path.read_text()))
+        assert 0 < len(plan) <= int(re.search(r"cost = (\d+)", path.read_text())[1])
+
+
+def test_a_plan_is_written_as_it_was_read_with_its_cost():
+    environment = load(LAMPS, EVENING)
+    environment.prepare_guidance([plan_file(EVENING_PLAN)])
+    start = environment.reset(Random(0))
+    written = write_plan(environment.dynamics, start.problem, follow_guide(environment, start))
+    assert written == EVENING_PLAN + "; cost = 19 (general cost)\n"
+    assert "action costs" in environment.notes()[0]
+
+
+def test_plans_may_be_numbered_commented_and_in_capitals():
+    steps = EVENING_PLAN.upper().splitlines()
+    text = "; found at last\n\n" + "".join(
+        f"{n}.0:\t{step} [1] ; ok\n" for n, step in enumerate(steps)
+    )
+    environment = load(LAMPS, EVENING)
+    dynamics, (problem,) = environment.dynamics, environment.problems
+    clean = read_plan(dynamics, problem, plan_file(EVENING_PLAN))
+    assert read_plan(dynamics, problem, plan_file(text)) == clean
+
+
+def test_a_loop_in_a_plan_is_cut_out():
+    environment = load(LAMPS, EVENING)
+    environment.prepare_guidance([plan_file("(walk hall den)\n(walk den hall)\n" + EVENING_PLAN)])
+    assert len(follow_guide(environment, environment.reset(Random(0)))) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("(walk hall den)\n(spin f1)", r"line 2: \(spin f1\) is not legal"),
+        ("(wakl hall den)", "line 1: there is no action wakl; did you mean walk"),
+        ("walk hall den", "line 1: write each step as"),
+        ("(walk hall den)", "does not reach the goal"),
+    ],
+)
+def test_a_wrong_plan_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        load(LAMPS, EVENING).prepare_guidance([plan_file(text)])
+
+
+def test_a_plan_with_no_problem_is_skipped_with_a_note():
+    environment = load(LAMPS, EVENING)
+    environment.prepare_guidance([plan_file(EVENING_PLAN), plan_file("(finish)", "morning.plan")])
+    assert "morning.plan" in environment.notes()[-1]
+    with pytest.raises(InputError, match="no plan has a problem"):
+        environment.prepare_guidance([plan_file("(finish)", "morning.plan")])
+
+
+def test_without_plans_a_search_finds_a_shortest_one():
+    environment = load(LAMPS, EVENING)
+    environment.prepare_guidance([])
+    assert len(follow_guide(environment, environment.reset(Random(0)))) == 6
+
+
+def test_the_search_gives_up_on_a_problem_with_no_solution():
+    problem = {"name": "p.pddl", "text": EVENING.read_text().replace("(fed l3)", "(in f1 den)")}
+    with pytest.raises(InputError, match="solved none of the problems"):
+        load(LAMPS, [problem]).prepare_guidance([])
+
+
+def test_the_independent_validator_accepts_only_whole_legal_plans():
+    files = COURIER / "domain.pddl", COURIER / "training/p3.pddl"
+    environment = load(*files)
+    environment.prepare_guidance([])
+    start = environment.reset(Random(0))
+    taken = follow_guide(environment, start)
+    lines = write_plan(environment.dynamics, start.problem, taken).splitlines(keepends=True)
+    assert validated_cost(*files, "".join(lines)) == len(taken)
+    for missing in range(len(taken)):
+        assert validated_cost(*files, "".join(lines[:missing] + lines[missing + 1 :])) is None
