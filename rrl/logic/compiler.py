@@ -182,6 +182,10 @@ class Compiler:
         if name in ARITHMETIC:
             source = self._expression(right, fail, goal.where)
             target = self.cell(left) if name == "is" else self._expression(left, fail, goal.where)
+            if _TESTS[name] in (machine.SAME, machine.DIFFERENT):  # these would accept symbols
+                for operand in (right,) if name == "is" else (left, right):
+                    if isinstance(operand, Var):
+                        self.emit(machine.AT_MOST, fail, self.cell(operand), self.cell(operand))
         else:
             source, target = self.cell(right), self.cell(left)
         if isinstance(left, Var) and left not in bound:

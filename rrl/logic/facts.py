@@ -27,9 +27,7 @@ _predicate_words: dict[Predicate, int] = {}
 
 
 def constant_word(value: Any) -> int:
-    if isinstance(value, bool):
-        value = "true" if value else "false"
-    elif isinstance(value, numbers.Real):
+    if isinstance(value, numbers.Real):  # True is 1, as it is to Python's sets and dictionaries
         if not abs(cast(float, value)) < 1e308:
             raise InputError(f"facts hold finite numbers, not {value}")
         number = float(value)
@@ -84,12 +82,16 @@ def as_term(fact: Fact) -> Term:
 
 class _PackedFacts(dict[Fact, bytes]):
     def __missing__(self, fact: Fact) -> bytes:
-        term = as_term(fact)
-        words = [predicate_word(term.predicate), *map(constant_word, term.args)]
-        if len(self) >= _CACHED_FACTS:
-            self.clear()
-        packed = self[fact] = struct.pack(f"{len(words)}q", *words)
-        return packed
+        # To Python the term at(1,2) equals the tuple for at([1,2]), so the two need other keys.
+        looks_like_term = isinstance(fact, tuple) and len(fact) == 2 and isinstance(fact[1], tuple)
+        key = (isinstance(fact, Term), fact, None) if looks_like_term else fact
+        if key not in self:
+            term = as_term(fact)
+            words = [predicate_word(term.predicate), *map(constant_word, term.args)]
+            if len(self) >= _CACHED_FACTS:
+                self.clear()
+            self[key] = struct.pack(f"{len(words)}q", *words)
+        return self[key]
 
 
 pack_fact = _PackedFacts().__getitem__
@@ -97,7 +99,15 @@ pack_fact = _PackedFacts().__getitem__
 
 def pack(facts: Iterable[Fact]) -> bytes:
     """Packs a set of facts, in order of first appearance."""
-    return b"".join(dict.fromkeys(map(pack_fact, facts)))
+    packed = map(pack_fact, facts)
+    try:
+        return b"".join(dict.fromkeys(packed))
+    except TypeError as error:
+        if "unhashable" not in str(error):
+            raise
+        raise InputError(
+            f"a fact is a string or a tuple, and holds no list or set ({error})"
+        ) from None
 
 
 def split(packed: bytes) -> Iterator[bytes]:

@@ -96,14 +96,21 @@ def is_ready(goal: Goal, bound: Set[Var], wanted: Set[Var]) -> bool:
 
 
 def _is_solvable(goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var]) -> bool:
+    all_run = len(in_order(goals, bound, wanted)) == len(goals)
+    return all_run and wanted <= bound | variables_of(goals)
+
+
+def in_order(
+    goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var]
+) -> list[tuple[Goal, Set[Var], Set[Var]]]:
+    """As many of the goals as can run, each with what is bound before it and wanted after it."""
+    steps: list[tuple[Goal, Set[Var], Set[Var]]] = []
     rest = list(goals)
-    while rest:
-        goal = next_goal(rest, bound, wanted)
-        if goal is None:
-            return False
+    while goal := next_goal(rest, bound, wanted):
         rest.remove(goal)
+        steps.append((goal, bound, wanted | variables_of(rest)))
         bound = bound | goal.variables
-    return wanted <= bound
+    return steps
 
 
 def next_goal(goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var]) -> Goal | None:

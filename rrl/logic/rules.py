@@ -191,7 +191,8 @@ class _Unfolding:
             return [Comparison(term, own, where)]
         if term.predicate in self.rules.inlined and not enumerated:
             clauses = self.rules.clauses[term.predicate]
-            return _either(term, [self._inline(c, term, seen, depth) for c in clauses], where)
+            goals = _either(term, [self._inline(c, term, seen, depth) for c in clauses], where)
+            return _only_checked(term, goals, where) if counting else goals
         return [Lookup(term, own, where)]
 
     def _check(self, term: Term, where: str) -> None:
@@ -219,7 +220,8 @@ class _Unfolding:
             for branch, branch_seen in zip(term.args, seen_by_branch, strict=True)
         ]
         seen.update(*seen_by_branch)
-        return _either(term, branches, where)
+        goals = _either(term, branches, where)
+        return _only_checked(term, goals, where) if counting else goals
 
     def _enclosed(self, term: Term, seen: set[Var], where: str, depth: int) -> list[Goal]:
         counting = term.predicate == COUNT
@@ -251,6 +253,12 @@ class _Unfolding:
 
     def _rename(self, local: Iterable[Var]) -> dict[Var, Var]:
         return {variable: Var(f"{variable.name}#{next(self.fresh)}") for variable in local}
+
+
+def _only_checked(term: Term, goals: list[Goal], where: str) -> list[Goal]:
+    """Negated twice, goals wait for their variables and hold once, whatever their proofs."""
+    own = frozenset(variables(term))
+    return [Negation(term, own, where, [Negation(term, own, where, goals)])]
 
 
 def _either(term: Term, branches: list[list[Goal]], where: str) -> list[Goal]:

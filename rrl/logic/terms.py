@@ -33,7 +33,10 @@ _INFIX = {":-": 1200, ";": 1100, "->": 1050, ",": 1000, ":": 990, "+": 500, "-":
 _INFIX |= dict.fromkeys(COMPARISONS, 700) | dict.fromkeys(("*", "/", "//", "mod"), 400)
 _PREFIX = {":-": 1200, "\\+": 900, "+": 200, "-": 200, "+-": 200, "#": 200}
 _PLAIN_ATOM = re.compile(r"[a-z][A-Za-z0-9_]*")
-_OPERATOR_WORDS = ("is", "mod", "table", "dynamic", "discontiguous")
+_OPERATOR_WORD = re.compile(  # ours and SWI-Prolog's
+    "as|discontiguous|div|divmod|dynamic|initialization|is|meta_predicate|mod|module_transparent|"
+    "multifile|public|rdiv|rem|table|tdiv|thread_initialization|thread_local|tnot|volatile|xor"
+)
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
 
@@ -42,7 +45,10 @@ def write(value: Value, priority: int = 1200) -> str:
     if isinstance(value, Var):
         return "_" if is_anonymous(value) else value.name
     if isinstance(value, str):
-        plain = _PLAIN_ATOM.fullmatch(value) and value not in _OPERATOR_WORDS
+        is_operand = priority not in (999, 1200)
+        plain = _PLAIN_ATOM.fullmatch(value) and not (
+            is_operand and _OPERATOR_WORD.fullmatch(value)
+        )
         return value if plain else f"'{value.translate(_ESCAPES)}'"
     if not isinstance(value, Term):
         return re.sub(r"^(-?\d+)e", r"\1.0e", repr(value))

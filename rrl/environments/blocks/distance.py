@@ -9,6 +9,7 @@ stack's height, the levels of A and B in it (or 0) and the role of its top block
 """
 
 from collections.abc import Sequence
+from importlib.resources import files
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from rrl.compilation import Floats, Ints, kernel, lean_kernel
 from rrl.errors import InputError
 from rrl.logic.facts import Situation, constant_word, join_situations, predicate_word
 from rrl.logic.machine import MAX_ARITY
+from rrl.logic.terms import Term
 
 STACKS, COINCIDENCES, BLOCKS, CODES = range(4)
 LEVEL = 0xFFFF
@@ -25,6 +27,8 @@ MEMO_SIZE = 2**16
 
 
 class BlocksDistance:
+    prolog_file = files(__package__) / "distance.pl"
+
     def __init__(self, penalty: float) -> None:
         self.penalty = penalty
         predicates = [("on", 2), ("goal_a", 1), ("goal_b", 1), ("move", 2)]
@@ -32,6 +36,9 @@ class BlocksDistance:
         self._memo = np.zeros((MEMO_SIZE, 3), np.int64)
         self._no_handicaps = np.zeros(0)
         self._make_room(8, 16)
+
+    def prolog_settings(self) -> list[Term]:
+        return [Term("mismatch_penalty", (self.penalty,))]
 
     def _make_room(self, stacks: int, blocks: int) -> None:
         self._room = stacks, blocks
