@@ -139,8 +139,11 @@ def refuse_unknown_keys(block: Block, known: Sequence[str]) -> None:
             raise block.error(key, f"unknown key; {did_you_mean(key, known)}")
 
 
-def validated(model: type[Model], block: Block, folder: Path = Path()) -> Model:
-    """The block as settings, or an error about its first fault. Paths are relative to `folder`."""
+def validated(model: type[Model], block: Block, folder: Path | None = None) -> Model:
+    """The block as settings, or an error about its first fault.
+
+    Paths are relative to `folder`. Without one, no file is read.
+    """
     try:
         settings = model.model_validate(plain(block), context={"folder": folder})
     except ValidationError as failure:

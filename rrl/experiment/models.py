@@ -35,12 +35,13 @@ from rrl.experiment.scoring import assess, random_for_test, trace
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
-from rrl.regressors.base import Example, _as_example
+from rrl.regressors.base import Example, as_example
 from rrl.report.layout import Row
 from rrl.settings import Settings, SourceFile, read_text
 from rrl.task import Metric
 
 FORMAT = 1
+MAX_BYTES = 2**30
 _MARK = "rrl model"
 
 Values = dict[str, Any]
@@ -88,9 +89,12 @@ def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> "Model
         path /= "model.json"
     elif path.is_dir():
         raise InputError(f"{path} is a folder; the column `model` of runs.csv names the models")
-    text = read_text(path)
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
     try:
-        values = json.loads(text)
+        values = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         raise InputError(f"{path} is damaged, or is not a model of rrl") from None
     if not (isinstance(values, dict) and values.get("content") == _MARK):
@@ -136,13 +140,13 @@ class Model:
         return float(self.predict_many([x])[0])
 
     def predict_many(self, xs: Iterable[Example]) -> Floats:
-        return self.learner.predict(list(map(_as_example, xs)))
+        return self.learner.predict(list(map(as_example, xs)))
 
     def labels(self, xs: Iterable[Example]) -> list[str | float]:
         """The class, or the number, of each example."""
         if not isinstance(self.learner, agents.Supervised):
             raise InputError("this model acts in an environment; only one of `data` gives labels")
-        return self.learner.labels(list(map(_as_example, xs)))
+        return self.learner.labels(list(map(as_example, xs)))
 
     def size(self) -> ModelSize:
         return self.learner.size()
@@ -191,7 +195,10 @@ class Model:
         learned_on = self._saved.task.get("type")
         if learned_on != task_type:
             raise InputError(f"only a model of {task_type} {purpose}; this one is of {learned_on}")
-        return task_component(as_block(self._saved.task, "the model"), self._kind).settings
+        return self._stored_task().settings
+
+    def _stored_task(self) -> Component:
+        return task_component(as_block(self._saved.task, "the model"), self._kind)
 
     def _task(self, changes: Block) -> Any:
         stored = as_block(self._saved.task, "the model")
@@ -204,7 +211,8 @@ class Model:
         block = merged(stored, changes)
         if _family(block) != _family(stored):
             raise changes.error("type", f"this model learned {stored.get('type')}")
-        cls, settings = task_component(block, self._kind)
+        self._stored_task()  # so that only the changes can name a file
+        cls, settings = task_component(block, self._kind, Path())
         with blamed_on(block.place):
             return cls(settings)
 

@@ -34,7 +34,7 @@ from rrl.experiment.config import (
     TestSize,
     Vocabulary,
 )
-from rrl.settings import Settings
+from rrl.settings import Settings, SourceFile
 
 _KEYS = {
     REINFORCEMENT: ("environment", "episodes", "agent", "guidance"),
@@ -80,7 +80,9 @@ class _Training(NamedTuple):
     block: Block
 
 
-def component(block: Block, class_of: Callable[[str], Any], folder: Path = Path()) -> Component:
+def component(
+    block: Block, class_of: Callable[[str], Any], folder: Path | None = None
+) -> Component:
     name = block.get("type")
     if not isinstance(name, str):
         raise block.error("type", "needs a type, such as `type: blocks` or `type: tg`")
@@ -96,7 +98,7 @@ def names_code(task_type: str) -> bool:
     return ".py" in task_type
 
 
-def task_component(block: Block, kind: Kind, folder: Path = Path()) -> Component:
+def task_component(block: Block, kind: Kind, folder: Path | None = None) -> Component:
     class_of = environments.environment_class if kind == REINFORCEMENT else datasets.dataset_class
     return component(block, class_of, folder)
 
@@ -190,7 +192,7 @@ class Resolver:
     ) -> Stage:
         def task_of(section: str) -> Component:
             changes = config.section(section).section(kind.task)
-            task = self._task(merged(stage.block, changes), kind)
+            task = self._task(merged(_with_files(stage), changes), kind)
             _refuse_other_language(stage.task, task, changes)
             return task
 
@@ -200,6 +202,16 @@ class Resolver:
             with blamed_on(config.place_of("guidance")):
                 self.tasks.guide(guided_on, guidance)
         return Stage(stage.length, stage.announce, stage.task, task_of("evaluation"), guided_on)
+
+
+def _with_files(stage: _Training) -> Block:
+    """Names the files found beside a training set, so that a test set is read with the same."""
+    block = stage.block.without()
+    if issubclass(stage.task.cls, FiniteSet):
+        for key, value in stage.task.settings:
+            if isinstance(value, SourceFile):
+                block.setdefault(key, value.name)
+    return block
 
 
 def _kind(config: Block) -> Kind:
@@ -292,4 +304,4 @@ def _evaluation(block: Block, kind: Kind, target: Any, stage: Stage) -> Evaluati
 def _score_name(task: Any) -> str:
     if isinstance(task, Dataset):
         return "Accuracy" if task.classes else "R²"
-    return str(getattr(task, "score_name", "Score"))
+    return str(task.score_name)

@@ -1,0 +1,9 @@
+# TgR paper, section 4.2: on(A,B) with three blocks.
+seeds: 10
+episodes: 500
+environment:
+  type: blocks
+  goal: on(A,B)
+  blocks: 3
+regressor: tgr
+evaluation: {every: 50, episodes: 100}

@@ -1,0 +1,19 @@
+# TRENDI paper, figures 1 and 2 and tables 1 and 2: M at 1, 1.5, 2 and 4 times 0.1, by sample size.
+seeds: 10
+episodes: 2500
+environment:
+  type: blocks
+  goal: on(A,B)
+  blocks: 3..5
+guidance:
+  every: 50
+  traces: 5
+  environment: {blocks: 10}
+evaluation:
+  every: 100
+  episodes: 200
+  environment: {blocks: 3..10}
+regressor: {type: trendi, improvement: 1.0}
+sweep:
+  regressor.max_variance: [0.1, 0.15, 0.2, 0.4]
+  regressor.min_samples: [25, 50, 100, 200]

@@ -1,0 +1,164 @@
+"""Statistics, tables and plots, on result folders whose numbers are known."""
+
+import csv
+import io
+import math
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from rrl.report import layout
+from rrl.report.plots import draw_curves, figure
+from rrl.report.results import read_results
+from rrl.report.statistics import estimate, holm, welch
+from tests.commands import rrl
+
+LABELS = ["M×2", "a_b & 50%", "$x", "=1+1", "../x", "_y|z", r"\input{é}", "[日]"]
+
+
+def make_folder(folder, scores, stages=(30,), sweeps=None):
+    """`scores` has, for each label, a curve for each seed with a test every 10 steps."""
+    common = {"family": "", "unit": "episodes", "stages": stages, "score": "Score", "config": {}}
+    manifest = layout.Manifest(
+        name="known",
+        seeds=list(range(max(map(len, scores.values())))),
+        code="",
+        versions={},
+        variants=[{"label": k, "sweep": (sweeps or {}).get(k, {}), **common} for k in scores],
+    )
+    (folder / layout.MANIFEST).write_text(manifest.model_dump_json(), "utf-8")
+    tests, starts, runs = [layout.CURVE_COLUMNS], [layout.CURVE_COLUMNS], [layout.RUN_COLUMNS]
+    for label, curves in scores.items():
+        for seed, curve in enumerate(curves):
+            for test, score in enumerate(curve):
+                tests.append([label, seed, 10 * test, int(10 * test > stages[0]), score, 2, 3, 0])
+            starts += [[label, seed, stages[0], 1, 0, 2, 3, 0]] * (len(stages) - 1)
+            runs.append([label, seed, "ok", curve[-1], 2, 3, 0, 1.5, "model.json"])
+    for name, rows in ((layout.CURVES, tests), (layout.STAGE_STARTS, starts), (layout.RUNS, runs)):
+        with (folder / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+    return folder
+
+
+@pytest.fixture
+def odd(tmp_path):
+    rng = np.random.default_rng(0)
+    return make_folder(tmp_path, {label: rng.random((3, 4)).tolist() for label in LABELS})
+
+
+def csv_rows(folder, *options):
+    return list(csv.DictReader(io.StringIO(rrl("table", folder, "--format=csv", *options).stdout)))
+
+
+def test_intervals_and_welch_agree_with_scipy():
+    rng = np.random.default_rng(1)
+    first, second = rng.normal(0, 1, 7), rng.normal(1, 3, 12)
+    low, high = stats.ttest_1samp(first, 0).confidence_interval()
+    assert estimate(first) == pytest.approx((first.mean(), (high - low) / 2))
+    expected = stats.ttest_ind(first, second, equal_var=False)
+    assert welch(first, second)[1:] == pytest.approx((expected[0], expected.df, expected.pvalue))
+
+
+def test_samples_without_spread_or_size():
+    assert welch([1, 1], [1, 1]).p == 1
+    assert welch([1, 1], [0, 0]).p == 0
+    assert math.isnan(welch([1], [0, 2]).p)
+    assert math.isnan(estimate([1]).margin)
+
+
+def test_holm_by_hand():
+    adjusted = holm([0.01, 0.04, math.nan, 0.03, 0.005])
+    assert adjusted == pytest.approx([0.03, 0.06, math.nan, 0.06, 0.02], nan_ok=True)
+
+
+def test_the_score_table_by_hand(tmp_path):
+    make_folder(tmp_path, {"a": [[0, 0.5, 1, 1], [0, 0, 0, 0.6]], "b": [[0, 0, 0, 0]]})
+    first, second, test = csv_rows(tmp_path)
+    wanted = {"score": 0.8, "area": (2 / 3 + 0.1) / 2, "to 0.9": 20, "reached": 1, "CPU s": 1.5}
+    assert {name: float(first[name]) for name in wanted} == pytest.approx(wanted)
+    assert float(first["score ±95%"]) == pytest.approx(12.7062 * 0.2, rel=1e-4)
+    assert (second["seeds"], second["not run"], second["score ±95%"]) == ("1", "1", "")
+    assert (test["against"], test["difference"], test["p"]) == ("a", "-0.8", "")
+
+
+def test_a_sweep_over_two_keys_is_a_grid(tmp_path):
+    sweeps = {f"{m}{n}": {"m": m, "n": n} for m in "12" for n in "345"}
+    make_folder(tmp_path, {k: [[0, int(k) / 100]] for k in sweeps}, sweeps=sweeps)
+    lines = [line.split() for line in rrl("table", tmp_path).stdout.splitlines()]
+    assert ["m", "n=3", "n=4", "n=5"] in lines
+    assert ["2", "0.230", "0.240", "0.250"] in lines
+
+
+def test_alignment_counts_from_the_start_of_the_last_stage(tmp_path):
+    make_folder(tmp_path, {"a": [[0.1, 0.2, 0.3, 0.4]]}, stages=(10, 20))
+    variant = read_results(tmp_path)["a"]
+    assert variant.at(10).tolist() == [0.2]
+    steps, values = variant.last_stages().curve()
+    assert (steps.tolist(), values.tolist()) == ([0, 10, 20], [[0, 0.3, 0.4]])
+    assert csv_rows(tmp_path, "--align", "--reach", 0.3)[0]["to 0.3"] == "10"
+
+
+def test_a_plot_has_means_bands_stage_marks_and_seed_counts(tmp_path):
+    make_folder(tmp_path, {"a": [[0, 0.2, 1], [0, 0.4, 1]], "b": [[0, 0, 0]]}, stages=(10, 10))
+    with figure(tmp_path / "figure") as (axes,):
+        draw_curves(axes, read_results(tmp_path).variants)
+    mean, _, mark = axes.lines
+    assert mean.get_ydata() == pytest.approx([0, 0.3, 0, 1])
+    (band,) = axes.collections
+    assert band.get_paths()[0].vertices[:, 1].max() == pytest.approx(0.3 + 1.27062, rel=1e-4)
+    assert list(mark.get_xdata()) == [10, 10]
+    assert [t.get_text() for t in axes.get_legend().get_texts()] == ["a (n = 2)", "b (n = 1 of 2)"]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Training episodes", "Score")
+
+
+def test_labels_stay_text_in_figures(odd):
+    variants = read_results(odd).variants[:-1]  # the font has no glyph for the last
+    with figure(odd / "figure") as (axes,):
+        draw_curves(axes, [*variants, variants[0].labelled(r"$\nonsense$")])
+    shown = [text.get_text() for text in axes.get_legend().get_texts()]
+    assert shown == [*LABELS[:-1], r"$\nonsense$"]
+    assert (odd / "figure.png").read_bytes().startswith(b"\x89PNG")
+    assert (odd / "figure.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_labels_stay_text_in_tables(odd):
+    assert [row["variant"] for row in csv_rows(odd)[:4]] == ["M×2", "a_b & 50%", "$x", "'=1+1"]
+    text = rrl("table", odd).stdout
+    assert all(label in text for label in LABELS)
+    markdown = rrl("table", odd, "--format=markdown").stdout
+    assert r"| \_y\|z" in markdown
+    latex = rrl("table", odd, "--format=latex").stdout
+    assert r"a\_b \& 50\%" in latex
+    assert r"\input" not in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_tables_pass_through_pdflatex(odd):
+    tables = rrl("table", odd, "--format=latex").stdout
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (odd / "t.tex").write_text(f"{preamble}\n{tables}\\end{{document}}\n", "ascii")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "t.tex"]
+    done = subprocess.run(command, cwd=odd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout
+
+
+def test_labels_make_distinct_names_inside_the_folder(tmp_path):
+    names = [layout.file_name(label) for label in [*LABELS, "..", ".", "/", "a/b", "日" * 300]]
+    assert len(set(names)) == len(names)
+    for name in names:
+        (tmp_path / name).mkdir()
+    assert len(list(tmp_path.iterdir())) == len(names)
+
+
+@pytest.mark.parametrize("name", [layout.MANIFEST, layout.CURVES, layout.RUNS])
+def test_a_damaged_folder_is_bad_input(odd, name):
+    (odd / name).write_text("variant,seed\n$x,one\n")
+    assert "damaged" in rrl("table", odd, status=2).stderr
+
+
+def test_an_unknown_measure_or_baseline_gets_a_hint(odd):
+    assert "did you mean nodes?" in rrl("plot", odd, "--measure=node", status=2).stderr
+    assert "did you mean M×2?" in rrl("table", odd, "--baseline=Mx2", status=2).stderr
