@@ -1,4 +1,4 @@
-"""Random problems of any size for four domains of the 2023 planning competition's learning track."""
+"""Random problems of any size for four domains of the 2023 planning competition."""
 
 from collections.abc import Callable, Iterable
 from itertools import combinations, pairwise

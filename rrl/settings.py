@@ -22,18 +22,23 @@ class Settings(BaseModel):
 def read_text(path: Path) -> str:
     """The text of a user's file, whatever its line ends, less any byte-order mark."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text (byte {error.start}); save it as such") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return text
 
 
 def config_folder(info: ValidationInfo) -> Path:
     """The folder that paths are relative to: the validation context's `folder`."""
-    return Path((info.context or {}).get("folder", "."))
+    folder = (info.context or {}).get("folder", ".")
+    if folder is None:
+        raise InputError("a saved model holds the text of its files, and may not name others")
+    return Path(folder)
 
 
 class SourceFile(Settings):
@@ -54,13 +59,12 @@ def source_files(pattern_in_folder: str) -> BeforeValidator:
     """Lets a tuple of `SourceFile` be given as a file, a folder, a glob or a list of these."""
 
     def expand(value: Any, info: ValidationInfo) -> list[Any]:
-        folder = config_folder(info)
         files: list[Any] = []
         for item in value if isinstance(value, list | tuple) else [value]:
-            if not isinstance(item, str | Path) or (folder / item).is_file():
+            if not isinstance(item, str | Path) or (config_folder(info) / item).is_file():
                 files.append(item)
                 continue
-            pattern = str(item)
+            folder, pattern = config_folder(info), str(item)
             if (folder / item).is_dir():
                 pattern = str(Path(glob.escape(pattern), pattern_in_folder))
             found = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207

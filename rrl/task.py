@@ -34,6 +34,9 @@ class Task(ABC):
 
     Settings: ClassVar[type[TaskSettings]]
 
+    score_name = "Score"
+    """How plots label it."""
+
     noisy = True
     """Whether one example can have several targets: random outcomes, opponents, measured data."""
 

@@ -21,7 +21,8 @@ NETWORKS = {part: (ROOT / f"configs/ace/networks.{part}").read_text() for part i
 CRATES = {
     "kb": "".join(
         f"price(c{n},{10 * (n % 2) + 0.5 * (n % 3 == 0)}). holds(c{n},i1). holds(c{n},i2). "
-        f"made_of(c{n},i1,{'gold' if n % 2 else 'tin'}). weight(c{n},i2,{1.5 + 7 * (n % 3 == 0)}).\n"
+        f"made_of(c{n},i1,{'gold' if n % 2 else 'tin'}). "
+        f"weight(c{n},i2,{1.5 + 7 * (n % 3 == 0)}).\n"
         for n in range(24)
     ),
     "s": "predict(price(+crate,-euros)).\n",

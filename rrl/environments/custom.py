@@ -255,7 +255,8 @@ class Custom(Environment[Any]):
         return distance
 
     def _number(self, method: str, what: str, value: Any) -> float:
-        if not (isinstance(value, numbers.Real | np.bool_) and -1e300 < value < 1e300):
+        is_number = isinstance(value, numbers.Real | np.bool_)
+        if not (is_number and -1e300 < value < 1e300):
             raise self._fault(method, f"gave the {what} {value!r:.200}, not a finite number")
         return float(value)
 

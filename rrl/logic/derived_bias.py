@@ -67,19 +67,23 @@ class BiasWriter:
         graphs = self._pairs.get(signature.name, {}).values()
         if len(types) == 2 and types[0] == types[1] and _forms_chains(graphs):
             closure = self.define(f"{signature.name}_plus", types, f"{name}(A,B)")
-            self._rules.append(f"{closure.literal} :- {name}(A,C), {write(closure.name)}(C,B).")
+            self.add_rule(closure, f"{name}(A,C), {write(closure.name)}(C,B)")
 
-    def define(self, name: str, types: tuple[str, ...], body: str) -> Signature:
-        """Offers a new predicate, whose arguments the body calls A, B and so on."""
+    def define(self, name: str, types: tuple[str, ...], *bodies: str) -> Signature:
+        """Offers a new predicate, whose arguments the bodies call A, B and so on."""
         signature = Signature(self._names.fresh(name, len(types)), types)
-        self._rules.append(f"{signature.literal} :- {body}.")
+        for body in bodies:
+            self.add_rule(signature, body)
         self.offer(signature)
         return signature
+
+    def add_rule(self, head: Signature, body: str) -> None:
+        self._rules.append(f"{head.literal} :- {body}.")
 
     def compare(self, name: str, type_name: str, operator: str, other: str) -> None:
         """Offers a comparison, as a rule, so that it applies to the variables of one type only."""
         signature = Signature(self._names.fresh(name, 2), (type_name, type_name))
-        self._rules.append(f"{signature.literal} :- A {operator} B.")
+        self.add_rule(signature, f"A {operator} B")
         self._declare_type(signature)
         self._declarations.append(f"rmode({write(signature.name)}(+A,{other})).")
 
@@ -164,7 +168,7 @@ def _choice(values: Iterable[Value]) -> str:
 
 
 def _variants(signature: Signature, given: Mapping[int, str], suffix: str = "") -> Iterator[str]:
-    """The literal with variables, then with a constant or a threshold at each place that has any."""
+    """The literal with variables, then with a constant or a threshold at each place in turn."""
     free = len(signature.types) - len(given)
     sign = "+-" if free <= MAX_FREE_ARITY else "-"
     yield _literal(signature, sign, given, suffix)

@@ -59,13 +59,13 @@ class Regressor(Learner):
     def learn_one(self, x: Example, y: float) -> None:
         if not math.isfinite(y):
             raise InputError(f"a target must be a finite number, not {y}")
-        self.learn([_as_example(x)], np.array([y], np.float64))
+        self.learn([as_example(x)], np.array([y], np.float64))
 
     def predict_one(self, x: Example) -> float:
-        return float(self.predict([_as_example(x)])[0])
+        return float(self.predict([as_example(x)])[0])
 
     def learn_many(self, xs: Iterable[Example], ys: Iterable[float]) -> None:
-        examples, targets = list(map(_as_example, xs)), np.fromiter(ys, np.float64)
+        examples, targets = list(map(as_example, xs)), np.fromiter(ys, np.float64)
         if len(examples) != len(targets):
             raise InputError(f"there are {len(examples)} examples but {len(targets)} targets")
         if not np.isfinite(targets).all():
@@ -73,10 +73,10 @@ class Regressor(Learner):
         self.learn(examples, targets)
 
     def predict_many(self, xs: Iterable[Example]) -> Floats:
-        return self.predict(list(map(_as_example, xs)))
+        return self.predict(list(map(as_example, xs)))
 
 
-def _as_example(x: Example) -> Situation:
+def as_example(x: Example) -> Situation:
     if isinstance(x, Situation):
         if x.choices != 1:
             raise InputError(f"an example has one action, not {x.choices}")

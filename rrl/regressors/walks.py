@@ -11,12 +11,14 @@ A point is `[features, k(x,x), then (label, value) for each]`, with floats as th
 
 import math
 from collections.abc import Sequence
+from importlib.resources import files
 
 import numpy as np
 
 from rrl.compilation import Floats, Ints, kernel, lean_kernel
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
+from rrl.logic.terms import Term
 from rrl.regressors import graphs
 from rrl.regressors.graphs import ACTIONS, AMOUNTS, FACTS, LINKS_END, MEMBERS, ROUGH_LABEL, VERTICES
 
@@ -32,13 +34,24 @@ _mix = lean_kernel(graphs.mix)
 class WalkDistance:
     """The distance in the kernel's feature space: √(k(x,x) − 2k(x,y) + k(y,y))."""
 
+    prolog_file = files(__package__) / "walks.pl"
+
     def __init__(
         self, bias: Bias, length: int = 2, beta: float = 2.0, directed: bool = False
     ) -> None:
         self.maker, self.directed = graphs.GraphMaker(bias), directed
         weights = np.array([beta**edges / math.factorial(edges) for edges in range(length + 1)])
         self.weights = weights / weights.sum()
+        self._named = tuple(sorted(bias.constants))
         self._width = 32
+
+    def prolog_settings(self) -> list[Term]:
+        return [
+            Term("named_constants", (Term("[]", self._named),)),
+            Term("walk_weights", (Term("[]", tuple(self.weights.tolist())),)),
+            Term("directed", (str(self.directed).lower(),)),
+            Term("max_walks", (MAX_WALKS,)),
+        ]
 
     def points(self, situations: Sequence[Situation]) -> Ints:
         made = self.maker.graphs(situations)

@@ -22,7 +22,7 @@ from rrl.regressors.display import show_trees
 from rrl.regressors.shown import ShownTree
 from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
 
-R = dict(margin=1.0, teach=1.0, stud=1.0, distil=True, temp=1.0, boost=0, grow=0.1)
+R = dict(margin=2.0, teach=1.0, stud=1.0, distil=True, temp=1.0, boost=0, back=2, nt=3, ns=4, ens=3, sharp=2, rev=True)
 
 class PolicySettings(AgentSettings):
     type: str = "policy"
@@ -46,14 +46,15 @@ class PolicyLearning(Agent):
         self.scores, self.counts = np.zeros((2, len(bias.actions)))
         self._teacher = self._student = [Sketch()] * len(bias.actions)
         self._rng = Random(0)
-        self._last = 0
+        self._others = []
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
         return self.scores[self.tree.route(situations)]
 
     def explore(self, situation: Situation, rng: Random) -> int:
         scores = self.predict([situation]).tolist()
-        if rng.random() < self.settings.epsilon and (untried := self.experience.untried(situation)):
+        if rng.random() < self.settings.epsilon:
+            untried = self.experience.least_tried(situation)
             return untried[boltzmann([scores[place] for place in untried], R["temp"], rng)]
         return boltzmann(scores, 1, rng)
 
@@ -76,16 +77,30 @@ class PolicyLearning(Agent):
         truths.take_up(lessons)
         scopes = [Scope(self.bias, action) for action in self.bias.actions]
         self._roots = [(scope, truths.rows_of(scope)) for scope in scopes]
-        teacher = self._induce(lessons, lessons.good, self._teacher, R["teach"])
-        self._teacher = [root.sketch() for root in teacher.roots]
-        student = teacher
-        if R["distil"]:
-            scores = teacher.scores()
-            highest = np.full(len(lessons.states), -np.inf)
-            np.maximum.at(highest, lessons.state_of, scores)
-            likely = (scores > highest[lessons.state_of] - R["margin"]) & ~lessons.worse
-            student = self._induce(lessons, lessons.good | likely, self._student, R["stud"])
-            self._student = [root.sketch() for root in student.roots]
+        if R["boost"]:
+            scores = np.zeros(len(lessons.good)); parts = []
+            empty = [Sketch()] * len(scopes)
+            def stage(base, start):
+                it = Induction(self.menus, lessons, lessons.good, own.penalty * R["teach"], len(scopes) + R["boost"], np.exp(base))
+                it.improve(self._roots, start, None)
+                return it.scores(), [r.sketch() for r in it.roots]
+            for _ in range(15):
+                part = stage(scores, empty)
+                if not any(s.test for s in part[1]): break
+                parts.append(part); scores = scores + part[0]
+            for _ in range(R["back"]):
+                for k, part in enumerate(parts):
+                    parts[k] = stage(scores - part[0], part[1]); scores = scores - part[0] + parts[k][0]
+            self._parts = parts
+        else:
+          teachers = self._induce(lessons, lessons.good, self._teacher, R["teach"], R["nt"])
+          self._teacher = [root.sketch() for root in teachers[0].roots]
+          scores = np.mean([teacher.scores() for teacher in teachers[:R["ens"]]], axis=0)
+        highest = np.full(len(lessons.states), -np.inf)
+        np.maximum.at(highest, lessons.state_of, scores)
+        likely = np.minimum(np.exp(R["sharp"]*(scores - highest[lessons.state_of] + R["margin"])), 1) * ~lessons.worse
+        student = self._induce(lessons, np.maximum(lessons.good, likely), self._student, R["stud"], R["ns"])[0]
+        self._student = [root.sketch() for root in student.roots]
         self.tree = Tree(self.bias, language=truths.language)
         summaries = {}
         pending = list(zip(self.tree.roots, student.roots, strict=True))
@@ -96,13 +111,24 @@ class PolicyLearning(Agent):
                 pending += zip(self.tree.split(node, draft.test), draft.children, strict=True)
         self.scores, self.counts = np.array([summaries[i] for i in range(len(summaries))]).T
 
-    def _induce(self, lessons: Lessons, good: Mask, earlier: list[Sketch], pen) -> Induction:
+    def _induce(self, lessons: Lessons, good: Mask, earlier: list[Sketch], pen, n) -> list[Induction]:
         tries = []
-        for start, rng in (earlier, None), ([Sketch()] * len(earlier), self._rng):
+        rng = self._rng
+        for attempt in range(n):
             induction = Induction(self.menus, lessons, good, self.settings.penalty * pen, self.settings.max_leaves)
-            induction.improve(self._roots, start, rng)
+            if attempt == 0:
+                induction.improve(self._roots, earlier, None)
+            elif attempt == 1 or not R["rev"]:
+                induction.improve(self._roots, [Sketch()] * len(earlier), rng)
+            else:
+                start = []
+                for k, (scope, _) in enumerate(self._roots):
+                    pool = [n.test for it in tries + self._others for n in it.roots[k].walk() if n.test and n.scope.types == n.children[0].scope.types == scope.types]
+                    start.append(Sketch(0.0, rng.choice(list(dict.fromkeys(pool))), (Sketch(), Sketch())) if pool else Sketch())
+                induction.improve(self._roots, start, None, False)
             tries.append(induction)
-        return min(tries, key=lambda it: it.loss)
+        self._others = tries
+        return sorted(tries, key=lambda it: it.loss)
 
     def _summary(self, node: Node) -> tuple[float, float]:
         return float(self.scores[node.id]), float(self.counts[node.id])

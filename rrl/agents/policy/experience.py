@@ -4,6 +4,7 @@ States that differ only in the names of their objects count as one, so that epis
 short way found in one shows up a detour in another.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -32,7 +33,7 @@ class Visited:
     first_row: int  # its actions are numbered from here, and keep their numbers
     outcomes: dict[int, dict[Outcome, float]] = field(default_factory=dict)  # by action
     advised: set[int] = field(default_factory=set)  # by a guide
-    visits: int = 0
+    tries: Counter[int] = field(default_factory=Counter)
     last_episode: int = 0
 
 
@@ -57,11 +58,12 @@ class Experience:
         self.states.clear()
         self._rows_held = 0
 
-    def untried(self, situation: Situation) -> list[int]:
-        """The places of the actions that have not been taken in this state."""
+    def least_tried(self, situation: Situation) -> list[int]:
+        """The places of the actions that have been taken least often in this state."""
         state, actions = self._keys(situation)
-        tried = self.states[state].outcomes if state in self.states else {}
-        return [place for place, action in enumerate(actions) if action not in tried]
+        tries = self.states[state].tries if state in self.states else Counter()
+        fewest = min(tries[action] for action in actions)
+        return [place for place, action in enumerate(actions) if tries[action] == fewest]
 
     def add(self, episode: Episode) -> None:
         self.episodes += 1
@@ -77,7 +79,7 @@ class Experience:
             faded = {each: weight * OUTCOME_FADING for each, weight in earlier.items()}
             faded[outcome] = faded.get(outcome, 0) + 1
             state.outcomes[action] = {each: w for each, w in faded.items() if w > 0.05}
-            state.visits += 1
+            state.tries[action] += 1
             state.last_episode = self.episodes
             if episode.guided:
                 state.advised.add(action)
@@ -106,7 +108,7 @@ class Experience:
             if not (self.deterministic and chosen):
                 chosen |= state.advised
             if chosen and not chosen.issuperset(state.actions):
-                worth = 1.0 if state.advised else best / highest * P["vis"](state.visits)
+                worth = 1.0 if state.advised else best / highest * P["vis"](max([state.tries[a] for a in own if a not in chosen], default=1))
                 weights.append(worth * 0.5 ** ((self.episodes - state.last_episode) / half_life))
                 states.append(state)
                 good += [action in chosen for action in state.actions]
@@ -144,4 +146,4 @@ class Experience:
             above[:unknown] = updated
         each = iter(values.tolist())
         return [{key: next(each) for key in state.outcomes} for state in self.states.values()]
-P = {"vis": lambda v: 1}
+P = {"vis": lambda v: v**.5}

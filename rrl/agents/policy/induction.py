@@ -23,7 +23,7 @@ from rrl.logic.bias import literals
 from rrl.logic.refinement import Scope, Test
 from rrl.logic.terms import Term, subterms
 
-Q = dict(short=12, over=0.4, worse=3.0, num=3.0, base=1.0, lit=1.0, mode=0.5)
+Q = dict(unk=1.0, short=12, over=0.4, worse=3.0, num=3.0, base=1.0, lit=1.0, mode=0.5)
 SWEEPS = 30
 
 
@@ -99,15 +99,15 @@ class Induction:
         self.menus, self.truths = menus, menus.truths
         self.weights, self.state_of = lessons.weights, lessons.state_of
         self.penalty, self.max_leaves = penalty, max_leaves
-        self.row_masses = np.array([np.where(lessons.worse, Q["worse"], 1.0), good]) * base
+        self.row_masses = np.array([np.where(lessons.worse, Q["worse"], good + (1.0 - good) * np.array([1.0 if s.advised else Q["unk"] for s in lessons.states])[lessons.state_of]), good]) * base
         self.roots: list[Draft] = []
         self.loss = 0.0
 
-    def improve(self, roots: list[tuple[Scope, Ints]], start: list[Sketch], rng: Random | None):
+    def improve(self, roots: list[tuple[Scope, Ints]], start: list[Sketch], rng: Random | None, pre=True):
         """With `rng`, the first splits are drawn from the better ones, to try another shape."""
         self.roots = [self._lay_out(*root, sketch) for root, sketch in zip(roots, start, strict=True)]
         self._fit()
-        self._prune()
+        if pre: self._prune()
         while len(self.leaves()) < self.max_leaves and self._split_best(rng):
             if len(self.leaves()) > len(roots) + 1:
                 rng = None

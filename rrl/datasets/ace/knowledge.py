@@ -95,7 +95,8 @@ class KnowledgeBase:
             if len(found) > 1 or not (found or self._keyed):
                 listed = " and ".join(map(label_text, found)) or "none"
                 raise InputError(f"{file}: example {name} must have one label, but has {listed}")
-            labels.update({name: label for label in found})
+            if found:
+                labels[name] = found[0]
         if not labels:
             targets = _listed(self.declared.targets(self._keyed))
             raise InputError(f"{file} has no example with a label, which {targets} should give")

@@ -67,7 +67,7 @@ def _copies(rows: Rows, labels: Labels) -> bool:
 
 
 def _identifies(rows: Rows, examples: int) -> bool:
-    """Whether each example has one value of its own: its name, another symbol or a serial number."""
+    """Whether each example has one value of its own: its name, a symbol or a serial number."""
     if len(rows) < examples or any(len(facts) > 1 or len(facts[0]) != 1 for facts in rows.values()):
         return False
     values = {name: facts[0][0] for name, facts in rows.items()}

@@ -50,6 +50,7 @@ def _check(goal: Any) -> None:
 
 class Bongard(Stream):
     Settings: ClassVar[type[TaskSettings]] = BongardSettings
+    score_name = "Accuracy"
     classes = ("positive", "negative")
 
     def __init__(self, settings: BongardSettings) -> None:

@@ -58,6 +58,7 @@ class BlocksSettings(TaskSettings):
 
 class Blocks(Environment[State]):
     Settings: ClassVar[type[TaskSettings]] = BlocksSettings
+    score_name = "Share solved in the fewest steps"
     noisy = False
 
     def default_bias(self) -> Bias:

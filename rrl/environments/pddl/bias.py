@@ -9,7 +9,7 @@ from rrl.environments.pddl.vocabulary import ROOT_TYPE
 from rrl.logic.derived_bias import BiasWriter
 from rrl.logic.facts import unpack
 from rrl.logic.signatures import Signature, linked_types
-from rrl.logic.terms import Predicate, Term
+from rrl.logic.terms import Predicate, Term, write
 
 
 @lru_cache(maxsize=8)
@@ -59,7 +59,7 @@ def _flat_types(
 def _declared_names(
     domain: Domain, problems: Sequence[Problem], signatures: dict[Predicate, Signature]
 ) -> dict[str, str]:
-    """For each flat type, the narrowest declared type of all its objects, if that is unambiguous."""
+    """For each flat type, the narrowest declared type of all its objects, if no other has it."""
     shared: dict[str, list[str]] = {}
     for types in (types for problem in problems for types in problem.objects.values()):
         if types[0] != ROOT_TYPE:
@@ -106,3 +106,8 @@ def _offer_goal(writer: BiasWriter, of: Signature, symbol: str, holds: bool) -> 
     pending = writer.define(f"unmet_{stem}", of.types, f"{wanted}, {unmet}")
     if len(of.types) > 1:
         writer.define(f"awaits_{stem}", of.types[:1], f"{pending.literal}")
+    if holds and len(of.types) == 2 and of.types[0] == of.types[1]:
+        # A structure is built from its base: what rests on something wrong must move as well.
+        wrong = f"{pending.literal}", f"{of.literal}, \\+ {wanted}"
+        misplaced = writer.define(f"misplaced_{stem}", of.types[:1], *wrong)
+        writer.add_rule(misplaced, f"{of.literal}, {write(misplaced.name)}(B)")

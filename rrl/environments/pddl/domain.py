@@ -108,7 +108,7 @@ def _cost(node: Any, scope: Scope) -> Term:
         if isinstance(node.expression, pddl.FunctionCall) and node.expression.name != "total-cost":
             return scope.function(node.expression)
     raise scope.error(
-        "numeric fluents are not supported, except to increase total-cost by a number or a function",
+        "numeric fluents are not supported, except to add a number or function to total-cost",
         node.variable,
     )
 

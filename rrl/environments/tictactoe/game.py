@@ -53,6 +53,7 @@ class TicTacToeSettings(TaskSettings):
 
 class TicTacToe(Environment[Board]):
     Settings: ClassVar[type[TaskSettings]] = TicTacToeSettings
+    score_name = "Share of games not lost"
 
     def default_bias(self) -> Bias:
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
