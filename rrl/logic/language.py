@@ -37,8 +37,7 @@ class _Group(NamedTuple):
 
 def guarded(bias: Bias, goal: Term) -> Term:
     """A test that is false whenever it mentions an absent root variable."""
-    facts = [part for part in literals(goal) if part.predicate in bias.types and part.name[0].isalpha()]
-    looked_up = variables(*(part for part in facts if part.predicate not in bias.rules.inlined))
+    looked_up = variables(*filter(bias.rules.is_stored, literals(goal)))  # no fact holds ABSENT
     risky = [v for v in variables(*bias.roots) if v in variables(goal) and v not in looked_up]
     return conjunction([*(Term("\\==", (variable, ABSENT)) for variable in risky), goal])
 
@@ -92,7 +91,9 @@ class Language:
                 if test.goal not in self._candidates:
                     where = self.bias.modes[test.mode].where
                     goal = guarded(self.bias, test.goal)
-                    self._candidates[test.goal] = self.engine.compile_goal(goal, known, (), where)[0]
+                    self._candidates[test.goal], _ = self.engine.compile_goal(
+                        goal, known, where=where
+                    )
                 used = tuple(variable for variable in scope.introduced if variable in known)
                 group = groups.setdefault(used, _Group(used, [], []))
                 group.tests.append(test)

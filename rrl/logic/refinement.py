@@ -48,7 +48,8 @@ class Scope:
     def extend(self, test: Test) -> Scope:
         """The scope of the yes-branch, where the test's variables have names of their own."""
         fresh = (v for n in itertools.count(1) if (v := Var(f"V{n}")) not in self.types)
-        new = {v: kind for v, kind in _exported(self.bias, test.goal).items() if v not in self.types}
+        exported = _exported(self.bias, test.goal)
+        new = {variable: kind for variable, kind in exported.items() if variable not in self.types}
         names: dict[Var, Var] = dict(zip(new, fresh, strict=False))
         below = Scope(self.bias, self.action)
         below.types = self.types | {names[variable]: kind for variable, kind in new.items()}

@@ -27,6 +27,7 @@ MAX_RULE_DEPTH = 60
 
 NEGATIONS = (("\\+", 1), ("not", 1))
 COUNT = ("aggregate_all", 3)
+_ENCLOSING = (*NEGATIONS, COUNT)
 ARITHMETIC = ("<", "=<", ">", ">=", "=:=", "=\\=", "is")
 
 # Taken for facts that no example has, these would silently be false.
@@ -59,7 +60,7 @@ def called(goal: Value, monotone: bool = True) -> Iterator[tuple[Predicate, bool
         if goal.name in (",", ";", "->"):
             for part in goal.args:
                 yield from called(part, monotone)
-        elif goal.predicate in NEGATIONS or goal.predicate == COUNT:
+        elif goal.predicate in _ENCLOSING:
             yield from called(goal.args[goal.predicate == COUNT], False)
         else:
             yield goal.predicate, monotone
@@ -127,6 +128,11 @@ class Rules:
     def is_derived(self, predicate: Predicate) -> bool:
         return predicate in self._calls
 
+    def is_stored(self, literal: Term) -> bool:
+        """Whether a literal is simply looked up, among the given facts or in a table."""
+        is_built_in = literal.name in (",", ";", *COMPARISONS) or literal.predicate in _ENCLOSING
+        return not is_built_in and literal.predicate not in self.inlined
+
     def needed_by(self, predicates: Iterable[Predicate]) -> set[Predicate]:
         """These predicates and all that they depend on."""
         needed = set(predicates)
@@ -181,7 +187,7 @@ class _Unfolding:
             return []
         if term.name == ";" or term.predicate in (("fail", 0), ("false", 0)):
             return self._choice(term, seen, where, depth, counting)
-        if term.predicate in NEGATIONS or term.predicate == COUNT:
+        if term.predicate in _ENCLOSING:
             return self._enclosed(term, seen, where, depth)
         self._check(term, where)
         own = frozenset(variables(term))
