@@ -4,6 +4,7 @@ States that differ only in the names of their objects count as one, so that epis
 short way found in one shows up a detour in another.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from rrl.logic.facts import Situation
 from rrl.regressors.graphs import GraphMaker
 
 OUTCOME_FADING = 0.8  # of an action's earlier outcomes, each time it is taken again
+FAINTEST_OUTCOME = 0.05
 MAX_SWEEPS = 2000
 
 Mask = NDArray[np.bool_]
@@ -35,6 +37,7 @@ class Visited:
     advised: set[int] = field(default_factory=set)  # by a guide
     tries: Counter[int] = field(default_factory=Counter)
     last_episode: int = 0
+    followed_through: bool = False  # some episode went on from here to its end, or to a reward
 
 
 class Lessons(NamedTuple):
@@ -52,11 +55,22 @@ class Experience:
         self.deterministic, self.max_actions = deterministic, max_actions
         self._keys = lru_cache(maxsize=1024)(GraphMaker(bias).keys)
         self.states: dict[int, Visited] = {}  # the most recently visited last
-        self.episodes = self.rows_numbered = self._rows_held = 0
+        self.episodes = self._rows_numbered = self._rows_held = 0
+        self._lowest_reward = 0.0
 
     def forget(self) -> None:
         self.states.clear()
-        self._rows_held = 0
+        self.episodes = self._rows_held = 0
+
+    def renumber(self) -> bool:
+        """Numbers the rows afresh if most numbers belong to forgotten states, and says so."""
+        if self._rows_numbered < 4 * self.max_actions:
+            return False
+        self._rows_numbered = 0
+        for state in self.states.values():
+            state.first_row = self._rows_numbered
+            self._rows_numbered += len(state.actions)
+        return True
 
     def least_tried(self, situation: Situation) -> list[int]:
         """The places of the actions that have been taken least often in this state."""
@@ -70,17 +84,22 @@ class Experience:
         keys = [self._keys(step.situation) for step in episode.steps]
         following: list[int | None] = [state for state, _ in keys[1:]]
         following.append(self._keys(episode.cut_at)[0] if episode.cut_at else None)
-        for step, (key, actions), after in zip(episode.steps, keys, following, strict=False):
-            action, outcome = actions[step.choice], (after, step.reward)
+        rewards = [step.reward for step in episode.steps]
+        self._lowest_reward = min([self._lowest_reward, *rewards])
+        paid = (time for time, reward in enumerate(rewards) if reward > self._lowest_reward)
+        last_paid = len(rewards) if episode.terminated else max(paid, default=-1)
+        for time, (step, (key, actions)) in enumerate(zip(episode.steps, keys, strict=True)):
+            action, outcome = actions[step.choice], (following[time], step.reward)
             if self.deterministic and self._contradicts(key, action, outcome):
                 self.forget()
             state = self.states[key] = self.states.pop(key, None) or self._new(step[0], actions)
             earlier = state.outcomes.get(action, {})
             faded = {each: weight * OUTCOME_FADING for each, weight in earlier.items()}
             faded[outcome] = faded.get(outcome, 0) + 1
-            state.outcomes[action] = {each: w for each, w in faded.items() if w > 0.05}
+            state.outcomes[action] = {each: w for each, w in faded.items() if w > FAINTEST_OUTCOME}
             state.tries[action] += 1
             state.last_episode = self.episodes
+            state.followed_through |= time <= last_paid
             if episode.guided:
                 state.advised.add(action)
         while self._rows_held > self.max_actions and len(self.states) > 1:
@@ -92,12 +111,17 @@ class Experience:
         return any(reward != outcome[1] for _, reward in earlier)
 
     def _new(self, situation: Situation, actions: list[int]) -> Visited:
-        self.rows_numbered += len(actions)
+        self._rows_numbered += len(actions)
         self._rows_held += len(actions)
-        return Visited(situation, actions, self.rows_numbered - len(actions))
+        return Visited(situation, actions, self._rows_numbered - len(actions))
 
     def lessons(self, discount: float, half_life: float) -> Lessons:
-        """Without a guide, a state counts by its value, as in reward-weighted regression."""
+        """Without a guide, a state counts by its value, as in reward-weighted regression, and more
+        for a mistake that has been made there again and again.
+
+        It does not count if no episode has followed through from it: the best action tried there
+        is then most likely the very one by which those episodes failed.
+        """
         values = self._values(discount)
         highest = max((max(own.values()) for own in values), default=0.0)
         tolerance = max((1 - discount) / 2, 1e-9)  # less than one step's delay
@@ -107,8 +131,10 @@ class Experience:
             chosen = {a for a, value in own.items() if value > best * (1 - tolerance)}
             if not (self.deterministic and chosen):
                 chosen |= state.advised
-            if chosen and not chosen.issuperset(state.actions):
-                worth = 1.0 if state.advised else best / highest * P["vis"](max([state.tries[a] for a in own if a not in chosen], default=1))
+            is_trusted = state.advised or state.followed_through
+            if is_trusted and chosen and not chosen.issuperset(state.actions):
+                mistakes = max((state.tries[a] for a in own if a not in chosen), default=1)
+                worth = 1.0 if state.advised else best / highest * math.sqrt(mistakes)
                 weights.append(worth * 0.5 ** ((self.episodes - state.last_episode) / half_life))
                 states.append(state)
                 good += [action in chosen for action in state.actions]
@@ -146,4 +172,3 @@ class Experience:
             above[:unknown] = updated
         each = iter(values.tolist())
         return [{key: next(each) for key in state.outcomes} for state in self.states.values()]
-P = {"vis": lambda v: v**.5}

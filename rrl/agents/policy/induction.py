@@ -7,24 +7,23 @@ own description, wherever that test stands.
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from rrl.agents.policy.experience import Lessons, Mask
 from rrl.agents.policy.likelihood import ALL, GOOD, fit_scores, promise, side_masses
+from rrl.agents.policy.menus import Menus
 from rrl.agents.policy.truths import Truths
 from rrl.compilation import Floats, Ints
-from rrl.logic.bias import literals
 from rrl.logic.refinement import Scope, Test
-from rrl.logic.terms import Term, subterms
 
-Q = dict(unk=1.0, short=12, over=0.4, worse=3.0, num=3.0, base=1.0, lit=1.0, mode=0.5)
-SWEEPS = 30
+SWEEPS, TRIAL_SWEEPS = 30, 6  # of `fit_scores`, for a tree and for a split on trial
+SHORTLIST = 12  # splits on trial at each leaf
+OVERGROWTH = 0.4  # the share of its cost that a split must gain: those below it may repay the rest
+LEAST_PROMISE = 0.02
 
 
 class Sketch(NamedTuple):
@@ -60,161 +59,136 @@ class Draft:
         self.children = other.children
 
 
-class Menu(NamedTuple):
-    """The candidates of a scope."""
+class Problem(NamedTuple):
+    """States with a weight, and a row for each of their actions."""
 
-    tests: list[Test]
-    place_of: dict[Term, int]
-    costs: Floats
-
-
-class Menus:
-    """Prices each test by the length of its description. A numeric constant costs extra, as it
-    seldom carries over to a world of another size."""
-
-    def __init__(self, truths: Truths) -> None:
-        self.truths = truths
-        self._menus: dict[int, Menu] = {}
-
-    def at(self, scope: Scope) -> Menu:
-        address, tests = self.truths.language.probe(scope)
-        if address not in self._menus:
-            of_mode = Counter(test.mode for test in tests)
-            costs = [
-                Q["base"]
-                + Q["mode"] * math.log(of_mode[mode])
-                + Q["lit"] * (len(literals(goal)) - 1)
-                + Q["num"] * any(isinstance(part, int | float) for part in subterms(goal))
-                for goal, mode in tests
-            ]
-            place_of = {test.goal: place for place, test in enumerate(tests)}
-            self._menus[address] = Menu(tests, place_of, np.array(costs))
-        return self._menus[address]
+    menus: Menus
+    truths: Truths
+    roots: list[tuple[Scope, Ints]]  # for each kind of action, with its rows
+    weights: Floats
+    state_of: Ints
+    masses: Floats  # of each row: ALL and GOOD
+    penalty: float
+    max_leaves: int
 
 
 class Induction:
-    def __init__(
-        self, menus: Menus, lessons: Lessons, good: Mask, penalty: float, max_leaves: int, base=1.0
-    ) -> None:
-        self.menus, self.truths = menus, menus.truths
-        self.weights, self.state_of = lessons.weights, lessons.state_of
-        self.penalty, self.max_leaves = penalty, max_leaves
-        self.row_masses = np.array([np.where(lessons.worse, Q["worse"], good + (1.0 - good) * np.array([1.0 if s.advised else Q["unk"] for s in lessons.states])[lessons.state_of]), good]) * base
-        self.roots: list[Draft] = []
-        self.loss = 0.0
+    """One descent of the loss, from a sketch for each root."""
 
-    def improve(self, roots: list[tuple[Scope, Ints]], start: list[Sketch], rng: Random | None, pre=True):
-        """With `rng`, the first splits are drawn from the better ones, to try another shape."""
-        self.roots = [self._lay_out(*root, sketch) for root, sketch in zip(roots, start, strict=True)]
+    def __init__(self, problem: Problem, start: Sequence[Sketch], keep_start: bool = False) -> None:
+        """With `keep_start`, the sketches' tests are not doubted until the tree has grown."""
+        self.problem = problem
+        pairs = zip(problem.roots, start, strict=True)
+        self.roots = [self._lay_out(*root, sketch) for root, sketch in pairs]
         self._fit()
-        if pre: self._prune()
-        while len(self.leaves()) < self.max_leaves and self._split_best(rng):
-            if len(self.leaves()) > len(roots) + 1:
-                rng = None
+        if not keep_start:
+            self._prune()
+        while len(self._leaves()) < problem.max_leaves and self._split_best():
+            pass
         self._prune()
-        return self.loss, [root.sketch() for root in self.roots]
 
-    def leaves(self) -> list[Draft]:
-        return [node for root in self.roots for node in root.walk() if not node.children]
+    def sketches(self) -> list[Sketch]:
+        return [root.sketch() for root in self.roots]
 
     def scores(self) -> Floats:
         """Of each row."""
-        scores = np.zeros(len(self.state_of))
-        for leaf in self.leaves():
+        scores = np.zeros(len(self.problem.state_of))
+        for leaf in self._leaves():
             scores[leaf.rows] = leaf.score
         return scores
 
+    def _nodes(self) -> list[Draft]:
+        return [node for root in self.roots for node in root.walk()]
+
+    def _leaves(self) -> list[Draft]:
+        return [node for node in self._nodes() if not node.children]
+
     def _lay_out(self, scope: Scope, rows: Ints, sketch: Sketch) -> Draft:
-        states, count = self.state_of[rows], len(self.weights)
-        masses = np.array([np.bincount(states, own, count) for own in self.row_masses[:, rows]], float)
-        node = Draft(scope, rows, sketch.score, masses)
+        problem = self.problem
+        states, count = problem.state_of[rows], len(problem.weights)
+        masses = [np.bincount(states, own, count) for own in problem.masses[:, rows]]
+        node = Draft(scope, rows, sketch.score, np.array(masses, np.float64))
         if sketch.test:
-            menu = self.menus.at(scope)
+            menu = problem.menus.at(scope)
             place = menu.place_of[sketch.test.goal]
-            truths, lines = self.truths.look_up(scope, rows)
+            truths, lines = problem.truths.look_up(scope, rows)
             holds = truths[lines, place] == 1
-            node.test, node.cost = menu.tests[place], self.penalty * menu.costs[place]
+            node.test, node.cost = menu.tests[place], problem.penalty * menu.costs[place]
             node.children = (
                 self._lay_out(scope.extend(node.test), rows[holds], sketch.children[0]),
                 self._lay_out(scope, rows[~holds], sketch.children[1]),
             )
         return node
 
-    def _refitted(self, sweeps: int = SWEEPS) -> tuple[float, Floats]:
+    def _refitted(self) -> tuple[float, Floats]:
         """The loss, with the cost of the tests, and the leaves' scores that give it."""
-        nodes = [node for root in self.roots for node in root.walk()]
+        nodes = self._nodes()
         scores = np.array([node.score for node in nodes if not node.children])
         masses = np.array([node.masses for node in nodes if not node.children])
-        loss = fit_scores(masses, np.zeros_like(masses[0]), self.weights, scores, sweeps)
+        loss = fit_scores(masses, np.zeros_like(masses[0]), self.problem.weights, scores, SWEEPS)
         return loss + sum(node.cost for node in nodes), scores
 
     def _fit(self) -> None:
         self.loss, scores = self._refitted()
-        for leaf, score in zip(self.leaves(), scores.tolist(), strict=True):
+        for leaf, score in zip(self._leaves(), scores.tolist(), strict=True):
             leaf.score = score
 
-    def _split_best(self, rng: Random | None) -> bool:
-        leaves = self.leaves()
+    def _split_best(self) -> bool:
+        problem, leaves = self.problem, self._leaves()
         scaled = [leaf.masses * math.exp(leaf.score) for leaf in leaves]
         totals = np.sum(scaled, axis=0)
-        chances = self.row_masses * np.exp(self.scores()) * (self.weights / totals)[:, self.state_of]
+        per_mass = (problem.weights / totals)[:, problem.state_of]
+        chances = problem.masses * np.exp(self.scores()) * per_mass
         options = [
-            option
+            (gain, leaf, sketch)
             for leaf, own in zip(leaves, scaled, strict=True)
-            for option in self._options(leaf, np.maximum(totals - own, 0), chances[:, leaf.rows])
+            if len(leaf.rows) > 1
+            for gain, sketch in self._splits(leaf, np.maximum(totals - own, 0), chances)
+            if gain > 0
         ]
         if not options:
             return False
-        _, leaf, sketch = max(options, key=lambda it: it[0] * (rng.uniform(0.4, 1) if rng else 1))
+        _, leaf, sketch = max(options, key=lambda option: option[0])
         leaf.become(self._lay_out(leaf.scope, leaf.rows, sketch))
         self._fit()
         return True
 
-    def _options(self, leaf: Draft, rest: Floats, chances: Floats):
-        """The splits of a leaf that gain enough: a cheap bound picks a few to be fitted."""
-        if len(leaf.rows) < 2:
-            return
+    def _splits(self, leaf: Draft, rest: Floats, chances: Floats) -> Iterator[tuple[float, Sketch]]:
+        """Some splits of a leaf, and their net gain: a cheap bound picks a few to be fitted."""
+        problem = self.problem
         met = np.flatnonzero(leaf.masses[ALL])
-        rest, weights = rest.take(met, axis=1), self.weights[met]
-        masses = leaf.masses.take(met, axis=1)
-        before = fit_scores(masses[None], rest, weights, np.array([leaf.score]), 0)
-        if before < self.penalty * Q["over"]:
+        rest, weights = rest.take(met, axis=1), problem.weights[met]
+        whole = leaf.masses.take(met, axis=1)
+        before = fit_scores(whole[None], rest, weights, np.array([leaf.score]), 0)
+        if before < problem.penalty * OVERGROWTH:
             return
-        menu = self.menus.at(leaf.scope)
-        truths, lines = self.truths.look_up(leaf.scope, leaf.rows)
-        bounds = promise(truths, lines, chances[GOOD].copy(), chances[ALL].copy())
-        order = np.argsort(-bounds / menu.costs ** 0.5, kind="stable")
-        order = order[bounds[order] > 0.02]
-        # Tests with the very same bound are nearly always the same split.
-        _, firsts = np.unique(bounds[order], return_index=True)
-        short = order[np.sort(firsts)[: Q["short"]]]
-        states = np.searchsorted(met, self.state_of[leaf.rows])
-        own = self.row_masses.take(leaf.rows, axis=1)
+        menu = problem.menus.at(leaf.scope)
+        truths, lines = problem.truths.look_up(leaf.scope, leaf.rows)
+        bounds = promise(truths, lines, chances[GOOD, leaf.rows], chances[ALL, leaf.rows])
+        short = _shortlist(bounds, menu.costs)
+        states = np.searchsorted(met, problem.state_of[leaf.rows])
+        own = problem.masses.take(leaf.rows, axis=1)
         sides = side_masses(truths[np.ix_(lines, short)], states, own, len(met))
         for place, masses in zip(short.tolist(), sides, strict=True):
             scores = np.array([leaf.score, leaf.score])
-            gain = before - fit_scores(masses, rest, weights, scores, 6)
-            cost = self.penalty * menu.costs[place]
-            if gain > cost * Q["over"]:
-                children = tuple(map(Sketch, scores.tolist()))
-                yield gain - cost * Q["over"], leaf, Sketch(leaf.score, menu.tests[place], children)
+            gain = before - fit_scores(masses, rest, weights, scores, TRIAL_SWEEPS)
+            split = Sketch(leaf.score, menu.tests[place], tuple(map(Sketch, scores.tolist())))
+            yield gain - OVERGROWTH * problem.penalty * menu.costs[place], split
 
     def _prune(self) -> None:
-        improved = True
-        while improved:
-            improved = False
-            for node in [node for root in self.roots for node in root.walk()][::-1]:
-                if node.children and self._simplify(node):
-                    improved = True
+        while sum(self._simplify(node) for node in self._nodes()[::-1] if node.children):
+            pass
 
     def _simplify(self, node: Draft) -> bool:
         """Puts a leaf or one of its branches in a node's place, if that lowers the loss."""
-        kept = Draft(node.scope, node.rows, node.score, node.masses, node.test, node.cost, node.children)
+        kept = copy(node)
         yes, no = node.children
         heaviest = max((n for n in node.walk() if not n.children), key=lambda it: len(it.rows))
         simpler = [Sketch(heaviest.score)]
-        simpler += [no.sketch()] * bool(no.children)
-        simpler += [yes.sketch()] * bool(yes.children and yes.scope.types == node.scope.types)
+        if no.children:
+            simpler.append(no.sketch())
+        if yes.children and yes.scope.types == node.scope.types:
+            simpler.append(yes.sketch())
         best, least = kept, self.loss
         for sketch in simpler:
             node.become(other := self._lay_out(node.scope, node.rows, sketch))
@@ -224,3 +198,11 @@ class Induction:
         if best is not kept:
             self._fit()
         return best is not kept
+
+
+def _shortlist(bounds: Floats, costs: Floats) -> Ints:
+    order = np.argsort(-bounds / np.sqrt(costs), kind="stable")
+    order = order[bounds[order] > LEAST_PROMISE]
+    # Tests with the very same bound are nearly always the same split.
+    _, firsts = np.unique(bounds[order], return_index=True)
+    return order[np.sort(firsts)[:SHORTLIST]]
