@@ -38,7 +38,7 @@ def test_init_keeps_a_file_that_is_there(tmp_path, monkeypatch):
     [
         (("--shard", "0/2"), "from 1 to 2"),
         (("--shard", "half"), "write I/N"),
-        (("--jobs", "0"), "at least 1"),
+        (("--jobs", "0"), "x>=1"),
         (("--seeds", "0"), "a count from 1"),
         (("--set", "episodes"), "key=value"),
     ],

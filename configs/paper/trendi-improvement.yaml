@@ -14,5 +14,8 @@ evaluation:
   episodes: 200
   environment: {blocks: 3..10}
 regressor: {type: trendi, min_samples: 100, max_variance: 0.2}
+variants:
+  mean: {regressor: {prediction: mean}}           # equation 1 as printed
+  envelope: {regressor: {prediction: envelope}}   # our default
 sweep:
   regressor.improvement: [1.0, 0.99, 0.95]

@@ -3,6 +3,8 @@
 import errno
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -17,27 +19,32 @@ class _BadInput(click.ClickException):
     exit_code = 2
 
 
-class _Commands(click.Group):
+@contextmanager
+def messages_for_errors() -> Iterator[None]:
     """Turns what can go wrong outside our code into a message and an exit status."""
+    try:
+        yield
+    except InputError as error:
+        raise _BadInput(str(error)) from None
+    except MemoryError:
+        raise click.ClickException("out of memory") from None
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted.", err=True)
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    except OSError as error:
+        if error.errno == errno.EPIPE:  # click ends quietly
+            raise
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        raise click.ClickException(cause) from None
 
+
+class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with messages_for_errors():
             return super().invoke(ctx)
-        except InputError as error:
-            raise _BadInput(str(error)) from None
-        except MemoryError:
-            raise click.ClickException("out of memory") from None
-        except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
-            ctx.exit(_INTERRUPTED)
-        except OSError as error:
-            if error.errno == errno.EPIPE:  # click ends quietly
-                raise
-            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise click.ClickException(cause) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -63,10 +63,10 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("-o", "--output", type=options.PATH, metavar="DIR", help="[default: results/<name>]")
 @options.changes
 @click.option("--seeds", type=int, metavar="N", help="Run the seeds 0 to N-1.")
-@click.option("-j", "--jobs", type=int, metavar="N", help="Processes.  [default: one a core]")
+@options.jobs
 @click.option("--shard", callback=_shard, metavar="I/N", help="Do only part I of N, from 1 to N.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
-@click.option("--overwrite", is_flag=True, help="Delete runs of another config or other code.")
+@options.overwrite
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def run(
     config: Path,

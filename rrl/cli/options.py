@@ -13,3 +13,7 @@ changes = click.option(
     metavar="KEY=VALUE",
     help="Change one setting, by its dotted key. May be repeated.",
 )
+
+jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one a core]")
+
+overwrite = click.option("--overwrite", is_flag=True, help="Delete runs of another config or other code.")

@@ -76,6 +76,12 @@ class ResultFolder:
         is_ours = record is not None and record.status == "ok" and self._belongs(record)
         return is_ours and (self.folder_of(job) / MODEL).exists()
 
+    def outcome(self, job: Job) -> Outcome:
+        """What a finished run returned."""
+        folder = self.folder_of(job)
+        values = self._records[folder].model_dump(include=set(Outcome._fields))
+        return Outcome(**values, model=(folder / MODEL).read_text("utf-8"))
+
     def save(self, job: Job, outcome: Outcome | None, log: str) -> None:
         """Records a run, which failed if it has no outcome."""
         folder, label = self.folder_of(job), job.variant.label

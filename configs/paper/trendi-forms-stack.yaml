@@ -1,0 +1,20 @@
+# RIB and TRENDI under each form of prediction, on the two easier goals.
+seeds: 10
+episodes: 500
+environment:
+  type: blocks
+  blocks: 3..5
+guidance:
+  every: 50
+  traces: 5
+  environment: {blocks: 10}
+evaluation:
+  every: 100
+  episodes: 200
+  environment: {blocks: 3..10}
+variants:
+  RIB: {regressor: {type: rib, max_variance: 0.1}}
+  TRENDI: {regressor: {type: trendi, min_samples: 100, max_variance: 0.2, improvement: 1.0}}
+sweep:
+  environment.goal: [stack, unstack]
+  regressor.prediction: [mean, discounted, envelope]

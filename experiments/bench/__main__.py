@@ -1,0 +1,23 @@
+"""Prints the benchmarks as a Markdown table: `python -m experiments.bench [NAME]...`."""
+
+import click
+
+from experiments.bench.measuring import isolated, measure
+
+USUAL = ("queries", "tg", "drift", "pddl", "bongard", "runs", "start")
+NAMES = (*USUAL, "scaling")
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+def main(names: tuple[str, ...]) -> None:
+    """Runs the named benchmarks, or all but `scaling`."""
+    click.echo("| Work | rrl | Peer | Ratio | Checks |\n|---|---|---|---|---|")
+    for name in names or USUAL:
+        for row in isolated(measure, name, OPENBLAS_NUM_THREADS="1"):
+            ratio = "" if row.ratio is None else f"{row.ratio:.1f}×"
+            click.echo(f"| {row.work} | {row.ours} | {row.peer} | {ratio} | {row.note} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Recomputes the figures, tables and claims of the TRENDI and TgR papers."""

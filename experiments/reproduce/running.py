@@ -1,0 +1,70 @@
+"""Runs the experiments that the report rests on."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from rrl.errors import InputError
+from rrl.experiment.config import digest
+from rrl.experiment.design import Design, Variant, load_design
+from rrl.experiment.folder import Job, ResultFolder
+from rrl.experiment.runner import fill, share_of
+from rrl.report.results import Results, read_results
+
+ROOT = Path(__file__).parents[2]
+CONFIGS = {
+    path.stem: path
+    for path in [
+        *sorted(ROOT.glob("configs/paper/*.yaml")),
+        ROOT / "configs/policy-vs-regressors.yaml",
+    ]
+}
+QUICK_SEEDS = 2
+QUICK_DIVISOR = 25
+
+
+class RunsFailed(Exception):
+    """No verdict may rest on only those seeds that happened to survive."""
+
+
+def run_all(folder: Path, quick: bool, jobs: int | None, overwrite: bool) -> dict[str, Results]:
+    """The results of each config. A run that several configs share is done once."""
+    designs = [load_design(path) for path in CONFIGS.values()]
+    if quick:
+        designs = list(map(shortened, designs))
+    folders = [ResultFolder(folder / design.name, design, overwrite) for design in designs]
+    done: dict[tuple[str, int], tuple[ResultFolder, Job]] = {}
+    for number, current in enumerate(folders, 1):
+        print(f"Experiment {number} of {len(folders)}: {current.design.name}", file=sys.stderr)
+        wanted = share_of(current.design, None)
+        for job in wanted:
+            if _identity(job) in done and not current.is_finished(job):
+                earlier, twin = done[_identity(job)]
+                current.save(job, earlier.outcome(twin), log="")
+        current.gather()
+        if failures := fill(current, wanted, jobs, cluster=None, quiet=quick):
+            raise RunsFailed(f"failed runs in {current.path}: {failures}")
+        done |= {_identity(job): (current, job) for job in wanted}
+    return {each.design.name: read_results(each.path) for each in folders}
+
+
+def _identity(job: Job) -> tuple[str, int]:
+    return digest(job.variant.config.summary), job.seed
+
+
+def shortened(design: Design) -> Design:
+    """Fewer seeds, and shorter stages and tests, with as many tests as before."""
+
+    def less(count: int | None) -> int:
+        if count is None or count % QUICK_DIVISOR:
+            raise InputError(f"{design.name}: counts must be multiples of {QUICK_DIVISOR}")
+        return count // QUICK_DIVISOR
+
+    def shorter(variant: Variant) -> Variant:
+        config, tests = variant.config, variant.config.evaluation
+        stages = tuple(stage._replace(length=less(stage.length)) for stage in config.stages)
+        tests = tests._replace(every=less(tests.every), size=less(tests.size))
+        return variant._replace(config=replace(config, stages=stages, evaluation=tests))
+
+    variants = list(map(shorter, design.variants))
+    return design._replace(seeds=design.seeds[:QUICK_SEEDS], variants=variants)

@@ -1,0 +1,74 @@
+"""The finished experiments, under the names that the papers use."""
+
+from dataclasses import dataclass, replace
+
+from rrl.report.results import Results, VariantResults
+
+PRINTED, DEFAULT = "mean", "envelope"
+FORMS = {PRINTED: "equation 1 as printed", DEFAULT: "our default form"}
+"""The forms of prediction under which RIB and TRENDI are judged."""
+
+STANDARD_VARIANCE = 0.1  # the TRENDI paper's M
+MULTIPLES = (1, 1.5, 2, 4)  # of M
+SAMPLE_SIZES = (25, 50, 100, 200)
+IMPROVEMENTS = (1.0, 0.99, 0.95)
+
+
+@dataclass(frozen=True)
+class Studies:
+    experiments: dict[str, Results]
+    divisor: int = 1  # by which a quick run has shortened every length
+    form: str = DEFAULT
+
+    def under(self, form: str) -> "Studies":
+        return replace(self, form=form)
+
+    def step(self, full_length: int) -> int:
+        return full_length // self.divisor
+
+    def grid(self, multiple: float, sample_size: int) -> VariantResults:
+        point = f"max_variance={multiple * STANDARD_VARIANCE:g}, min_samples={sample_size}"
+        return self.experiments["trendi-grid"][f"{self.form}, {point}"]
+
+    def improvement(self, factor: float) -> VariantResults:
+        return self.experiments["trendi-improvement"][f"{self.form}, improvement={factor}"]
+
+    def rib(self, max_variance: float) -> VariantResults:
+        return self.experiments["trendi-rib-variance"][f"{self.form}, max_variance={max_variance}"]
+
+    def on_ab(self, learner: str) -> VariantResults:
+        if learner in ("RIB", "TRENDI"):
+            label = f"{learner}, prediction={self.form}"
+            return self.experiments["trendi-forms"][label].labelled(learner)
+        return self.experiments["trendi-on-ab"][learner]
+
+    def stack(self, learner: str, goal: str = "stack") -> VariantResults:
+        if learner in ("RIB", "TRENDI"):
+            label = f"{learner}, goal={goal}, prediction={self.form}"
+            return self.experiments["trendi-forms-stack"][label].labelled(learner)
+        return self.experiments["trendi-stack"][learner]
+
+    def alternating(self, learner: str) -> VariantResults:
+        return self.experiments["tgr-drift-alternating"][learner]
+
+    def harder(self, learner: str) -> VariantResults:
+        return self.experiments["tgr-drift-harder"][learner]
+
+    def three_blocks(self) -> VariantResults:
+        return self.experiments["tgr-three-blocks"]["TgR"]
+
+    def blocks(self, label: str) -> VariantResults:
+        """On the target task alone."""
+        return self.experiments["tgr-blocks"][label].last_stages()
+
+    def game(self, label: str) -> VariantResults:
+        """Against the optimal player alone."""
+        return self.experiments["tgr-tictactoe"][label].last_stages()
+
+    def practice(self, learner: str, measure: str) -> list[float]:
+        """The last test against the look-ahead player."""
+        variant = self.experiments["tgr-tictactoe"][f"{learner}, transfer"]
+        return list(variant.at(variant.record.stages[0], measure))
+
+    def moving_first(self, learner: str) -> VariantResults:
+        return self.experiments["tgr-tictactoe-first"][learner]
