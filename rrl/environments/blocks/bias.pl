@@ -50,7 +50,7 @@ rmode(higher_by(+X,+Y,#[2,3,4])).
 higher_by(X,Y,K) :- height(X,H), height(Y,G), H - G >= K.
 
 type(height_within(block,constant,number)).
-rmode(height_within(+X,#[0,1,2,3,4,5,6,7,8,9,10],+N)).
+rmode(height_within(+X,#[0,1,2],+N)).
 height_within(X,K,N) :- height(X,H), N - H =< K.
 
 type(height_within_height(block,block,number)).
