@@ -59,7 +59,9 @@ def _random_draws(_: Studies) -> Finding:
 
 def _draw_is_the_best(_: Studies) -> Finding:
     wins, draws = (odds.chance(result, "optimal", max) for result in (odds.WIN, odds.DRAW))
-    return found((wins, draws) == (0, 1), f"at best, the chance to win is {wins} and to draw {draws}")
+    return found(
+        (wins, draws) == (0, 1), f"at best, the chance to win is {wins} and to draw {draws}"
+    )
 
 
 def _open_to_forks(_: Studies) -> Finding:
@@ -91,7 +93,9 @@ _DRIFT = [
         "TgR's tree can nearly double at a stroke (largest growth between two tests).",
         lambda s: at_least(largest_growth(s.alternating("TgR")), NEAR),
     ),
-    _claim("tree-recovers", "4.1", "It then shrinks (nodes at the peak and the end).", _shrinks_again),
+    _claim(
+        "tree-recovers", "4.1", "It then shrinks (nodes at the peak and the end).", _shrinks_again
+    ),
     _claim(
         "tree-larger",
         "4.1",
@@ -177,7 +181,10 @@ _BLOCKS = [
 
 _GAME = [
     _claim(
-        "draw-is-best", "4.2", "A draw is the best result against the optimal player.", _draw_is_the_best
+        "draw-is-best",
+        "4.2",
+        "A draw is the best result against the optimal player.",
+        _draw_is_the_best,
     ),
     _claim("random-draws", "4.2", "Random play draws 0.52% of games against it.", _random_draws),
     _claim("forks", "4.2", "The look-ahead player can be beaten by a fork.", _open_to_forks),

@@ -172,7 +172,7 @@ _PARAMETERS = [
     Claim(
         "m4-small-trees-slow",
         "5.1",
-        "At M×4 the runs with small trees are the slow ones (CPU seconds, smaller and larger half).",
+        "At M×4 the runs with small trees are the slow ones (CPU seconds of each half).",
         lambda s: more(*_seconds(s, 4)[_leaves(s, 4).argsort(kind="stable")].reshape(2, -1)),
     ),
     Claim(

@@ -120,7 +120,9 @@ def _t_values(s: Studies) -> Table:
 
 
 def _sizes(s: Studies) -> Table:
-    def row(name: str, paper: float, size: str, run: Callable[[Studies], VariantResults]) -> list[Cell]:
+    def row(
+        name: str, paper: float, size: str, run: Callable[[Studies], VariantResults]
+    ) -> list[Cell]:
         return [name, paper, *(estimate(run(s.under(form)).final(size)) for form in FORMS)]
 
     stored, strict = published.STORED, published.LEAVES_AT_STRICT_IMPROVEMENT

@@ -107,7 +107,9 @@ def near(sample: ArrayLike, published: float) -> Finding:
 
 def attained(sample: ArrayLike, published: float, bound: float) -> Finding:
     """A published share, where no learner can expect more than `bound`."""
-    evidence = f"{_interval(sample)} against the paper's {published}; the most possible is {bound:.3f}"
+    evidence = (
+        f"{_interval(sample)} against the paper's {published}; the most possible is {bound:.3f}"
+    )
     if published > bound + CLOSE:
         return Finding(Verdict.IMPOSSIBLE, evidence)
     return found(abs(_mean(sample) - published) <= CLOSE, evidence)

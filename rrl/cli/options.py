@@ -14,6 +14,14 @@ changes = click.option(
     help="Change one setting, by its dotted key. May be repeated.",
 )
 
-jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one a core]")
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes.  [default: one a core]",
+)
 
-overwrite = click.option("--overwrite", is_flag=True, help="Delete runs of another config or other code.")
+overwrite = click.option(
+    "--overwrite", is_flag=True, help="Delete runs of another config or other code."
+)
