@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test lint bench reproduce-paper reproduce-quick install
+.PHONY: demo test test-bounds lint bench reproduce-paper reproduce-quick install
 
 demo: install
 	$(BIN)/rrl run configs/demo.yaml --overwrite
@@ -10,7 +11,11 @@ demo: install
 	@echo "The learning curves are in results/demo/plots/score.png"
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST)
+
+# Numba would load cached kernels without the checks, so these get a cache of their own.
+test-bounds: $(VENV)/.with-dev
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR="$(CURDIR)/build/numba-bounds" $(PYTEST)
 
 lint: $(VENV)/.with-dev
 	$(BIN)/ruff check .
@@ -18,13 +23,13 @@ lint: $(VENV)/.with-dev
 	$(BIN)/mypy
 
 bench: $(VENV)/.with-bench
-	$(BIN)/python -m experiments.bench
+	$(BIN)/python -m experiments.bench $(OPTIONS)
 
 reproduce-paper: install
-	$(BIN)/python -m experiments.reproduce
+	$(BIN)/python -m experiments.reproduce $(OPTIONS)
 
 reproduce-quick: install
-	$(BIN)/python -m experiments.reproduce --quick
+	$(BIN)/python -m experiments.reproduce --quick --overwrite $(OPTIONS)
 
 install: $(VENV)/.installed
 

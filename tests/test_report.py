@@ -15,32 +15,9 @@ from rrl.report.plots import draw_curves, figure
 from rrl.report.results import read_results
 from rrl.report.statistics import estimate, holm, welch
 from tests.commands import rrl
+from tests.known_results import make_folder
 
 LABELS = ["M×2", "a_b & 50%", "$x", "=1+1", "../x", "_y|z", r"\input{é}", "[日]"]
-
-
-def make_folder(folder, scores, stages=(30,), sweeps=None):
-    """`scores` has, for each label, a curve for each seed with a test every 10 steps."""
-    common = {"family": "", "unit": "episodes", "stages": stages, "score": "Score", "config": {}}
-    manifest = layout.Manifest(
-        name="known",
-        seeds=list(range(max(map(len, scores.values())))),
-        code="",
-        versions={},
-        variants=[{"label": k, "sweep": (sweeps or {}).get(k, {}), **common} for k in scores],
-    )
-    (folder / layout.MANIFEST).write_text(manifest.model_dump_json(), "utf-8")
-    tests, starts, runs = [layout.CURVE_COLUMNS], [layout.CURVE_COLUMNS], [layout.RUN_COLUMNS]
-    for label, curves in scores.items():
-        for seed, curve in enumerate(curves):
-            for test, score in enumerate(curve):
-                tests.append([label, seed, 10 * test, int(10 * test > stages[0]), score, 2, 3, 0])
-            starts += [[label, seed, stages[0], 1, 0, 2, 3, 0]] * (len(stages) - 1)
-            runs.append([label, seed, "ok", curve[-1], 2, 3, 0, 1.5, "model.json"])
-    for name, rows in ((layout.CURVES, tests), (layout.STAGE_STARTS, starts), (layout.RUNS, runs)):
-        with (folder / name).open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows(rows)
-    return folder
 
 
 @pytest.fixture

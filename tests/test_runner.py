@@ -105,6 +105,13 @@ def test_damaged_runs_and_new_seeds_are_all_that_is_run(config, unbroken, copy):
     assert api.read_results(copy)["TG"].seeds == list(range(SEEDS + 1))
 
 
+def test_variants_that_are_the_same_are_run_once(tmp_path):
+    twins = {"default": {}, "spelt out": {"agent": {"discount": 0.9}}}
+    config = written(tmp_path, json.dumps(corridor() | {"variants": twins}))
+    assert "[1/1]" in rrl("run", config, "-o", tmp_path / "out").stderr
+    assert [variant.seeds for variant in api.read_results(tmp_path / "out").variants] == [[0], [0]]
+
+
 def test_a_full_disk_leaves_nothing_half_written(config, unbroken, copy):
     shutil.rmtree(copy / "runs/TRENDI")
     rrl("run", config, "-o", copy, "--shard", f"1/{2 * SEEDS}")  # finished, so it only gathers

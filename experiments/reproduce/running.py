@@ -1,13 +1,11 @@
 """Runs the experiments that the report rests on."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from rrl.errors import InputError
-from rrl.experiment.config import digest
 from rrl.experiment.design import Design, Variant, load_design
-from rrl.experiment.folder import Job, ResultFolder
+from rrl.experiment.folder import ResultFolder
 from rrl.experiment.runner import fill, share_of
 from rrl.report.results import Results, read_results
 
@@ -28,28 +26,15 @@ class RunsFailed(Exception):
 
 
 def run_all(folder: Path, quick: bool, jobs: int | None, overwrite: bool) -> dict[str, Results]:
-    """The results of each config. A run that several configs share is done once."""
+    """The results of each config."""
     designs = [load_design(path) for path in CONFIGS.values()]
     if quick:
         designs = list(map(shortened, designs))
     folders = [ResultFolder(folder / design.name, design, overwrite) for design in designs]
-    done: dict[tuple[str, int], tuple[ResultFolder, Job]] = {}
-    for number, current in enumerate(folders, 1):
-        print(f"Experiment {number} of {len(folders)}: {current.design.name}", file=sys.stderr)
-        wanted = share_of(current.design, None)
-        for job in wanted:
-            if _identity(job) in done and not current.is_finished(job):
-                earlier, twin = done[_identity(job)]
-                current.save(job, earlier.outcome(twin), log="")
-        current.gather()
-        if failures := fill(current, wanted, jobs, cluster=None, quiet=quick):
-            raise RunsFailed(f"failed runs in {current.path}: {failures}")
-        done |= {_identity(job): (current, job) for job in wanted}
+    wanted = {each: share_of(each.design, None) for each in folders}
+    if failures := fill(wanted, jobs, cluster=None, quiet=quick):
+        raise RunsFailed(f"failed runs in {folder}: {failures}")
     return {each.design.name: read_results(each.path) for each in folders}
-
-
-def _identity(job: Job) -> tuple[str, int]:
-    return digest(job.variant.config.summary), job.seed
 
 
 def shortened(design: Design) -> Design:

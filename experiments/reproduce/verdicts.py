@@ -84,7 +84,8 @@ def varies_more(first: ArrayLike, second: ArrayLike) -> Finding:
     logs = [np.log(np.asarray(sample, float)) for sample in (first, second)]
     p = float(mannwhitneyu(*(abs(x - np.median(x)) for x in logs), alternative="greater").pvalue)
     ranges = (f"{_number(math.exp(x.min()))} to {_number(math.exp(x.max()))}" for x in logs)
-    return found(p < ALPHA, f"{' against '.join(ranges)} (Mann–Whitney p = {p:.2g})")
+    is_wide = np.ptp(logs[0]) >= math.log(NEAR)
+    return found(is_wide and p < ALPHA, f"{' against '.join(ranges)} (Mann–Whitney p = {p:.2g})")
 
 
 def _interval(sample: ArrayLike) -> str:

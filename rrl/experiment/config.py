@@ -120,6 +120,10 @@ class RunConfig:
         summary: dict[str, Any] = _without_texts(_given(blocks))
         return summary
 
+    @cached_property
+    def digest(self) -> str:
+        return _digest(json.dumps(self.summary, sort_keys=True))
+
     def _stage_json(self, stage: Stage) -> dict[str, Any]:
         values = {self.kind.unit: stage.length, "announce": stage.announce}
         others = {"tested_on": stage.tested_on, "guided_on": stage.guided_on}
@@ -139,14 +143,13 @@ def is_source_file(value: Any) -> bool:
 
 def _without_texts(value: Any) -> Any:
     if is_source_file(value):
-        return f"{PurePath(value['name']).name} (sha256 {digest(value['text'])})"
+        return f"{PurePath(value['name']).name} (sha256 {_digest(value['text'])})"
     if isinstance(value, dict):
         return {key: _without_texts(item) for key, item in value.items()}
     return [_without_texts(item) for item in value] if isinstance(value, list) else value
 
 
-def digest(value: Any) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
+def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 

@@ -12,7 +12,6 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from rrl.errors import InputError
-from rrl.experiment.config import digest
 from rrl.experiment.design import Design, Variant
 from rrl.experiment.provenance import code_digest, versions
 from rrl.experiment.run import Outcome
@@ -29,6 +28,11 @@ class Job(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.variant.label}, seed {self.seed}"
+
+    @property
+    def identity(self) -> tuple[str, int]:
+        """Jobs that agree in this give the same outcome."""
+        return self.variant.config.digest, self.seed
 
 
 class _Record(BaseModel):
@@ -50,7 +54,7 @@ class ResultFolder:
 
     def __init__(self, path: Path, design: Design, overwrite: bool = False) -> None:
         self.path, self.design = path, design
-        self._digests = {v.label: digest(v.config.summary) for v in design.variants}
+        self._digests = {v.label: v.config.digest for v in design.variants}
         self._records: dict[Path, _Record] = {}
         self._stamps: dict[Path, tuple[int, int]] = {}
         # In this order, because another shard writes the manifest before all else.
@@ -75,12 +79,6 @@ class ResultFolder:
         record = self._records.get(self.folder_of(job))
         is_ours = record is not None and record.status == "ok" and self._belongs(record)
         return is_ours and (self.folder_of(job) / MODEL).exists()
-
-    def outcome(self, job: Job) -> Outcome:
-        """What a finished run returned."""
-        folder = self.folder_of(job)
-        values = self._records[folder].model_dump(include=set(Outcome._fields))
-        return Outcome(**values, model=(folder / MODEL).read_text("utf-8"))
 
     def save(self, job: Job, outcome: Outcome | None, log: str) -> None:
         """Records a run, which failed if it has no outcome."""

@@ -1,8 +1,10 @@
 """Runs what a result folder still lacks of an experiment."""
 
+import itertools
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
@@ -20,6 +22,9 @@ from rrl.report.results import Results, read_results
 
 _GATHER_SECONDS = 5
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+
+_Waiting = dict[tuple[str, int], list[tuple[ResultFolder, Job]]]
+"""Who waits for each distinct run."""
 
 
 def run(
@@ -46,7 +51,7 @@ def run(
     if jobs and cluster:
         raise InputError("jobs counts local processes; on a cluster, start as many Dask workers")
     folder = ResultFolder(output_folder(design, output), design, overwrite)
-    failures = fill(folder, wanted, jobs, cluster, quiet)
+    failures = fill({folder: wanted}, jobs, cluster, quiet)
     return replace(read_results(folder.path), just_failed=failures)
 
 
@@ -65,38 +70,51 @@ def share_of(design: Design, shard: tuple[int, int] | None) -> list[Job]:
 
 
 def fill(
-    folder: ResultFolder, wanted: list[Job], processes: int | None, cluster: str | None, quiet: bool
+    wanted: Mapping[ResultFolder, list[Job]],
+    processes: int | None,
+    cluster: str | None,
+    quiet: bool,
 ) -> int:
-    """Does those of the jobs that are not finished, and returns how many failed."""
-    jobs = [job for job in wanted if not folder.is_finished(job)]
-    with closing(_Display(len(jobs), quiet)) as display:
-        for note in folder.design.notes:
+    """Does those of each folder's jobs that are not finished, and returns how many failed.
+
+    A run that several variants or folders have in common is done once.
+    """
+    waiting: _Waiting = defaultdict(list)
+    for folder, jobs in wanted.items():
+        for job in itertools.filterfalse(folder.is_finished, jobs):
+            waiting[job.identity].append((folder, job))
+    total, left = (sum(map(len, each.values())) for each in (wanted, waiting))
+    with closing(_Display(len(waiting), quiet)) as display:
+        for note in (note for folder in wanted for note in folder.design.notes):
             display.say(f"Note: {note}")
-        if len(jobs) < len(wanted):
-            display.say(f"{len(wanted) - len(jobs)} of {len(wanted)} runs are already finished.")
-        if not jobs:
+        if left < total:
+            display.say(f"{total - left} of {total} runs are already finished.")
+        if not waiting:
             return 0
+        jobs = [twins[0][1] for twins in waiting.values()]
         events = run_on_cluster(jobs, cluster) if cluster else run_locally(jobs, processes)
         try:
             with closing(events):
-                return _record(events, folder, display)
+                return _record(events, waiting, display)
         finally:
-            folder.gather()
+            for folder in wanted:
+                folder.gather()
 
 
-def _record(events: Iterable[Event], folder: ResultFolder, display: "_Display") -> int:
+def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> int:
     failures = 0
     gather_at = time.monotonic() + _GATHER_SECONDS
     for event in events:
         match event:
             case InFlight(runs):
                 display.advance(runs)
-            case Finished(job, (outcome, cause, log)):
-                folder.save(job, outcome, log)
-                display.finish(job, outcome.curve[-1]["score"] if outcome else None)
-                if outcome is None:
-                    failures += 1
-                    display.say(f"{job} failed: {cause}\n  see {folder.folder_of(job) / LOG}")
+            case Finished(done, (outcome, cause, log)):
+                for folder, job in waiting[done.identity]:
+                    folder.save(job, outcome, log)
+                    if outcome is None:
+                        failures += 1
+                        display.say(f"{job} failed: {cause}\n  see {folder.folder_of(job) / LOG}")
+                display.finish(done, outcome.curve[-1]["score"] if outcome else None)
                 if (started := time.monotonic()) > gather_at:
                     folder.gather()  # so that a sweep can be plotted while it runs
                     spent = time.monotonic() - started
