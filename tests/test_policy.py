@@ -1,0 +1,43 @@
+"""The policy agent learns small, optimal policies that carry over to larger worlds."""
+
+import pytest
+
+from tests.commands import outcome_of
+
+
+def last_test(episodes, guided=True, **environment):
+    config = {
+        "episodes": episodes,
+        "agent": "policy",
+        "environment": {"type": "blocks", "blocks": "3..5", **environment},
+        "evaluation": {"every": episodes, "episodes": 40, "environment": {"blocks": 20}},
+    }
+    guidance = {"guidance": {"every": 50, "traces": 5, "environment": {"blocks": 10}}}
+    return outcome_of(config | guidance if guided else config, seed=100).curve[-1]
+
+
+@pytest.mark.parametrize("goal", ["stack", "unstack", "clear(A)", "clear(A), clear(B)", "on(A,B)"])
+def test_each_goal_is_learned_as_a_few_rules(goal):
+    last = last_test(300 if goal == "on(A,B)" else 100, goal=goal)
+    assert (last["score"], last["leaves"] <= 10) == (1, True)
+
+
+@pytest.mark.parametrize("harder", [{"guided": False}, {"spare_steps": 5}])
+def test_it_needs_neither_guidance_nor_a_tight_step_limit(harder):
+    assert last_test(500, **harder)["score"] >= 0.95
+
+
+def test_it_follows_an_unannounced_change_of_goal():
+    stages = [{"episodes": 150, "environment": {"goal": goal}} for goal in ("stack", "unstack")]
+    config = {"environment": {"type": "blocks", "blocks": 4}, "schedule": stages}
+    outcome = outcome_of(config | {"agent": "policy", "evaluation": {"every": 150}})
+    assert [row["score"] for row in outcome.curve[1:]] == [1, 1]
+
+
+def test_it_learns_to_draw_with_the_optimal_player():
+    stages = [
+        {"episodes": 300, "environment": {"opponent": "lookahead"}},
+        {"episodes": 700, "environment": {"opponent": "optimal"}},
+    ]
+    config = {"environment": {"type": "tictactoe"}, "schedule": stages, "agent": "policy"}
+    assert outcome_of(config | {"evaluation": {"every": 1000}}, seed=100).curve[-1]["draws"] == 1
