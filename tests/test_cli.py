@@ -57,6 +57,13 @@ def test_a_closed_pipe_and_a_plain_terminal_cause_no_traceback():
     assert process.stderr.read() == ""
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_name_that_the_locale_cannot_spell_is_explained(tmp_path):
+    config = written(tmp_path, json.dumps(corridor() | {"name": "é"}))
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "use a UTF-8 one" in start("run", config, env=ascii_only, cwd=tmp_path).communicate()[1]
+
+
 def test_plan_and_predict_use_a_model_away_from_its_files(tmp_path):
     task = {"type": "pddl", "domain": ROOT / "configs/pddl/domain.pddl"}
     task["problems"] = ROOT / "configs/pddl/training"

@@ -51,6 +51,7 @@ def test_a_scalar_means_what_it_says(text, value):
         (BLOCKS + "sweep:\n  environment.goal: [on(A,B)]", ":4: sweep.environment", "in quotes"),
         (BLOCKS + "sweep:\n  episodes: 5", ":4: sweep.episodes", "list of values"),
         ("environment:\n\ttype: blocks", ":2", "spaces, not tabs"),
+        ("episodes:\xa05\n" + BLOCKS, ":2", "no-break space"),
         (BLOCKS + "seeds: [1, 1]", ":3: seeds", "twice"),
         (BLOCKS + "examples: 5", ":3: examples", "does not go with `environment`"),
         (BLOCKS + "episodes: 5\nschedule: [{episodes: 5}]", ":3: episodes", "keep one"),
@@ -110,6 +111,11 @@ def test_past_a_limit_comes_a_refusal(tmp_path, text):
 def test_spellings_of_one_config_resolve_alike(tmp_path, respell):
     assert respell(SMALL) != SMALL
     assert resolved(tmp_path, respell(SMALL)) == resolved(tmp_path, SMALL)
+
+
+def test_numbers_may_be_quoted(tmp_path):
+    design = load_design(written(tmp_path, BLOCKS + 'seeds: "2"\nepisodes: "7"'))
+    assert (design.seeds, design.variants[0].config.length) == ([0, 1], 7)
 
 
 def test_a_sweep_is_crossed_with_the_variants(tmp_path):

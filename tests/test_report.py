@@ -101,6 +101,10 @@ def test_labels_stay_text_in_figures(odd):
     assert (odd / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_a_missing_glyph_is_said_once(odd):
+    assert rrl("plot", odd).stderr.count("Glyph 26085") == 1
+
+
 def test_labels_stay_text_in_tables(odd):
     assert [row["variant"] for row in csv_rows(odd)[:4]] == ["M×2", "a_b & 50%", "$x", "'=1+1"]
     text = rrl("table", odd).stdout

@@ -26,6 +26,8 @@ def messages_for_errors() -> Iterator[None]:
         yield
     except InputError as error:
         raise _BadInput(str(error)) from None
+    except UnicodeEncodeError as error:
+        raise _BadInput(f"this locale cannot spell {error.object!a:.80}; use a UTF-8 one") from None
     except MemoryError:
         raise click.ClickException("out of memory") from None
     except KeyboardInterrupt:

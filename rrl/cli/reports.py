@@ -1,5 +1,6 @@
 """The commands that read result folders: `plot` and `table`."""
 
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,18 +43,20 @@ def plot(folder: Path, measures: tuple[str, ...], align: int | None) -> None:
     from rrl.report.plots import plot_results
 
     experiments = _experiments(folder, align)
-    problems = []
+    problems, cautions = [], set()
     for results in experiments:
         try:
-            paths = plot_results(results, measures)
+            with warnings.catch_warnings(record=True) as caught:  # of glyphs that the font lacks
+                paths = plot_results(results, measures)
+            cautions |= {f"Warning: {each.message}" for each in caught}
         except InputError as error:
             problems.append(str(error))
         else:
             click.echo("\n".join(map(str, paths)))
     if len(problems) == len(experiments):
         raise InputError("\n".join(problems))
-    for problem in problems:
-        click.echo(f"Skipped: {problem}", err=True)
+    for line in [*sorted(cautions), *(f"Skipped: {problem}" for problem in problems)]:
+        click.echo(line, err=True)
 
 
 @click.command()

@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -120,6 +121,8 @@ def _label(text: str, place: str) -> str:
 
 def _seeds(document: Block) -> list[int]:
     given = document.get("seeds", 1)
+    if isinstance(given, str) and re.fullmatch("[0-9]{1,9}", given):  # quoted, as any number may be
+        given = int(given)
     if type(given) is int and 1 <= given <= MAX_RUNS:
         return list(range(given))
     if not (isinstance(given, list) and given and all(type(s) is int and s >= 0 for s in given)):

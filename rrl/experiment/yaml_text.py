@@ -78,6 +78,8 @@ class _Reader:
             line = error.problem_mark.line if error.problem_mark else 0
             problem = ", ".join(filter(None, (error.context, error.problem)))
             hints = [hint for sign, hint in _HINTS.items() if sign in problem]
+            if "\N{NO-BREAK SPACE}" in "".join(text.split("\n")[max(line - 1, 0) : line + 1]):
+                hints = ["replace the no-break space on or above this line with a plain one"]
             raise InputError("; ".join([f"{self._place(line, path)}: {problem}", *hints])) from None
         except yaml.reader.ReaderError as error:
             place = self._place(text.count("\n", 0, error.position), path)

@@ -59,9 +59,10 @@ def draw_curves(
     """A curve for each variant, with its band, its changes of stage and a legend below."""
     counts = {seeds_text(variant) for variant in variants}
     lines, labels = [], []
+    opacity = min(0.16, 0.6 / len(variants))  # of each band, so that many do not hide the curves
     for index, variant in enumerate(variants):
         if measure in variant.columns and (measure not in SIZES or _has(variant, measure)):
-            lines.append(_draw_curve(axes, variant, measure, index))
+            lines.append(_draw_curve(axes, variant, measure, index, opacity))
             labels.append(variant.label + (f" (n = {seeds_text(variant)})" * (len(counts) > 1)))
     for step in {step for variant in variants for step in variant.stage_changes}:
         axes.axvline(step, color="#777777", linestyle=(0, (2, 3)), linewidth=0.8, zorder=1)
@@ -76,14 +77,16 @@ def _has(variant: VariantResults, measure: str) -> bool:
     return measure in variant.columns and bool(variant.columns[measure].any())
 
 
-def _draw_curve(axes: Axes, variant: VariantResults, measure: str, index: int) -> Any:
+def _draw_curve(
+    axes: Axes, variant: VariantResults, measure: str, index: int, opacity: float
+) -> Any:
     steps, values = variant.curve(measure)
     means = values.mean(0) if variant.seeds else steps
     lap, place = divmod(index, len(COLOURS))
     if len(variant.seeds) > 1:
         margin = margins(values)
         low, high = means - margin, means + margin
-        axes.fill_between(steps, low, high, color=COLOURS[place], alpha=0.16, linewidth=0)
+        axes.fill_between(steps, low, high, color=COLOURS[place], alpha=opacity, linewidth=0)
     spacing = math.ceil(max(len(steps), 1) / 13)
     style: dict[str, Any] = {"color": COLOURS[place], "linestyle": _LINES[lap % len(_LINES)]}
     style |= {"marker": _MARKERS[place], "markersize": 4, "markevery": (index % spacing, spacing)}
