@@ -51,7 +51,7 @@ def test_a_bad_option_is_refused_before_any_work(tmp_path, arguments, advice):
 
 def test_a_closed_pipe_and_a_plain_terminal_cause_no_traceback():
     folder = ROOT / "tests/fixtures/results"
-    assert "\\xb1" in start("table", folder, env={"PYTHONIOENCODING": "ascii"}).communicate()[0]
+    assert "\\xb1" in start("table", folder, env={"PYTHONIOENCODING": "koi8-r"}).communicate()[0]
     process = start("table", folder)
     process.stdout.close()
     assert process.stderr.read() == ""

@@ -74,13 +74,14 @@ def test_jobs_and_hash_seed_change_nothing(config, unbroken, tmp_path):
 
 def test_kills_lose_only_the_runs_in_flight(config, unbroken, tmp_path):
     rng = Random(0)
-    for cause in (signal.SIGKILL, signal.SIGINT):
+    for cause in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
         before = finished(tmp_path)
         process = start("run", config, "-o", tmp_path, "--jobs", 1, start_new_session=True)
         wait_until(lambda done=before: finished(tmp_path) > done or done == 2 * SEEDS)
         time.sleep(rng.random() / 50)
         os.killpg(process.pid, cause)
         assert "Traceback" not in process.communicate()[1]
+    assert (tmp_path / "runs.csv").read_text().count(",ok,") == finished(tmp_path)
     kept = contents(tmp_path, "result.json")
     rrl("run", config, "-o", tmp_path, "--jobs", 1)
     assert curves(tmp_path) == curves(unbroken)

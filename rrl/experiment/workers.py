@@ -10,7 +10,8 @@ import traceback
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from multiprocessing import Pipe, connection
+from contextlib import contextmanager
+from multiprocessing import Pipe, connection, resource_tracker
 from typing import Any, NamedTuple
 
 from rrl.errors import InputError
@@ -89,7 +90,8 @@ class _Slot:
                 1, initializer=_become_worker, initargs=(self._far_end,), env=_ONE_THREAD
             )
         try:
-            self._future = self._pool.submit(_attempt_in_worker, job.variant.config, job.seed)
+            with _interrupts_held():
+                self._future = self._pool.submit(_attempt_in_worker, job.variant.config, job.seed)
         except BrokenExecutor:  # it died between two runs
             self.close()
             return self.start(job)
@@ -129,6 +131,20 @@ class _Slot:
             self.line.close()
             self._far_end.close()
             self._pool = None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so Ctrl-C during its imports prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # now, because starting it lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
