@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import extending
 from numba.core import event
 from numpy.typing import NDArray
 
@@ -29,6 +30,27 @@ def kernel(function: Function) -> Function:
 def lean_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared numba's costly reference counting."""
     return _compile(function, _nrt=False)
+
+
+def bare(array: Ints) -> Ints:
+    """In a kernel, a view that can only be indexed, and not from the end. numba tests every index
+    into an array for being negative, which halves the speed of code that chases addresses."""
+    return array
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _first_element(_: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return numba.types.CPointer(array.dtype)(array), generate
+
+
+@extending.overload(bare)
+def _compile_bare(array):  # type: ignore[no-untyped-def]
+    if numba.config.BOUNDSCHECK or array.layout != "C":
+        return lambda array: array
+    return lambda array: _first_element(array)
 
 
 def _compile(function: Function, **options: bool) -> Function:

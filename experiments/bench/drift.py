@@ -20,7 +20,7 @@ STAGE, BETWEEN_TESTS, RECOVERED = 5000, 100, 0.99
 CONCEPTS: list[Callable[[dict[str, int]], int]] = [
     lambda holds: holds["higher(X,A)"] and not holds["clear(B)"],
     lambda holds: holds["on(A,floor)"] or (holds["above(X,B)"] and not holds["higher(Y,X)"]),
-    lambda holds: holds["higher(B,A)"] and holds["clear(B)"] or holds["equal(X,A)"],
+    lambda holds: (holds["higher(B,A)"] and holds["clear(B)"]) or holds["equal(X,A)"],
     lambda holds: holds["height_over(X,2)"] and not holds["higher(A,Y)"],
 ]
 GRID = {"grace_period": (30, 200), "delta": (1e-7, 1e-2), "drift_window_threshold": (50, 300)}

@@ -44,7 +44,9 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
 
 def rates(work: str, count: int, ours: float, peer: str, theirs: float, note: str) -> Row:
     """Compares the seconds that each side took for `count` items."""
-    return Row(work, f"{count / ours:,.0f}/s", f"{peer}: {count / theirs:,.0f}/s", theirs / ours, note)
+    return Row(
+        work, f"{count / ours:,.0f}/s", f"{peer}: {count / theirs:,.0f}/s", theirs / ours, note
+    )
 
 
 def isolated(function: Callable[..., Result], *arguments: Any, **environment: str) -> Result:

@@ -56,7 +56,9 @@ def rows() -> Iterator[Row]:
     if holding * ROUNDS != truths.sum():
         raise RuntimeError("SWI-Prolog and the matcher disagree")
     note = f"both find that {truths.mean():.0%} hold"
-    yield rates("Queries of 3 to 5 literals, 10 blocks", truths.size, ours, "SWI-Prolog", theirs, note)
+    yield rates(
+        "Queries of 3 to 5 literals, 10 blocks", truths.size, ours, "SWI-Prolog", theirs, note
+    )
 
 
 def _random_query(rng: Random) -> Term:

@@ -2,42 +2,31 @@
 
 from __future__ import annotations
 
+import difflib
+from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from rrl.errors import InputError, did_you_mean
 from rrl.logic.engine import Engine
+from rrl.logic.goals import Comparison, Goal, Lookup, variables_of
+from rrl.logic.modes import Lookahead, Mode, is_marked, read_mode, specimen
 from rrl.logic.parser import Clause, parse_program
 from rrl.logic.rules import Rules, as_goal
-from rrl.logic.terms import (
-    Predicate,
-    Term,
-    Value,
-    Var,
-    is_anonymous,
-    subterms,
-    variables,
-    write,
-)
+from rrl.logic.terms import Predicate, Term, Var, is_anonymous, subterms, variables, write
 
-MARKERS = ("+", "-", "+-", "#")
-_DECLARATIONS = ("type", "rmode", "lookahead", "max_lookahead", "action", "root")
+__all__ = ["ABSENT", "Bias", "is_marked", "literals"]
 
+ABSENT = "$absent"  # the value of a root variable whose line has no solution
+MAX_LOOKAHEAD = 20
 
-class Mode(NamedTuple):
-    """A template of tests: `+X` is an old variable, `-X` a new one, `+-X` either, and `#[a,b]` one
-    of these constants. A variable without a sign repeats a signed one, or else is new."""
-
-    template: Term
-    limit: int | None  # of uses on one path
-    where: str
-
-
-class Lookahead(NamedTuple):
-    """A test that ends in a literal like `pattern` may go on at once with `mode`."""
-
-    pattern: Term
-    mode: Mode
+_FORMS = {
+    "type": "type(on(block,block))",
+    "rmode": "rmode(clear(+X)), rmode(2: on(+X,-Y)) or rmode((on(+X,-Y), clear(Y)))",
+    "lookahead": "lookahead(on(X,Y), clear(Y))",
+    "max_lookahead": f"max_lookahead(2), from 0 to {MAX_LOOKAHEAD}",
+    "action": "action(move(X,Y))",
+    "root": "root(goal(A))",
+}
 
 
 class Bias:
@@ -55,14 +44,16 @@ class Bias:
         background = []
         for clause in parse_program(text, name) if clauses is None else clauses:
             if not self._declare(clause.term, clause.where):
+                _refuse_if_meant_as_declaration(clause.term, clause.where)
                 background.append(clause)
             if clause.term.name != "type":
                 self.constants.update(c for c in subterms(clause.term) if isinstance(c, str))
         self.rules = Rules(background)
         self.actions = self.actions or [Term("example")]
-        named = variables(*self.actions) + [v for root in self.roots for v in variables(root)]
-        if twice := [variable for variable in named if named.count(variable) > 1]:
-            raise InputError(f"{name}: a root line reuses the variable {write(twice[0])}")
+        self.state_variables = variables(*self.roots)
+        uses = Counter(variables(*self.actions) + [v for it in self.roots for v in variables(it)])
+        if reused := [variable for variable, count in uses.items() if count > 1]:
+            raise InputError(f"{name}: a root line reuses the variable {write(reused[0])}")
 
     @classmethod
     def from_clauses(cls, clauses: Iterable[Clause]) -> Bias:
@@ -70,62 +61,87 @@ class Bias:
         return cls("".join(f"{clause.term}.\n" for clause in listed), clauses=listed)
 
     def _declare(self, term: Term, where: str) -> bool:
-        """Takes in a declaration. False for any other clause, which is background knowledge."""
+        """Takes in a declaration. False for any other clause."""
         match term.name, term.args:
             case "type", (typed,):
-                signature = as_goal(typed, where)
-                self.types[signature.predicate] = tuple(
-                    None if isinstance(arg, Var) else write(arg) for arg in signature.args
-                )
-            case "rmode", (Term(":", (int(limit), template)),):
-                self.modes.append(_mode(template, limit, where))
-            case "rmode", (template,):
-                self.modes.append(_mode(template, None, where))
+                self._declare_types(as_goal(typed, where))
+            case "rmode", (Term(":", (int(limit), template)),) if limit >= 0:
+                self.modes.append(read_mode(template, limit, where))
+            case "rmode", (template,) if as_goal(template, where).name != ":":
+                self.modes.append(read_mode(template, None, where))
             case "lookahead", (pattern, template):
-                mode = _mode(template, None, where)
-                self.lookaheads.append(Lookahead(as_goal(pattern, where), mode))
-            case "max_lookahead", (int(steps),):
+                self._declare_lookahead(as_goal(pattern, where), read_mode(template, None, where))
+            case "max_lookahead", (int(steps),) if 0 <= steps <= MAX_LOOKAHEAD:
                 self.max_lookahead = steps
             case "action", (schema,):
-                self.actions.append(self._schema(as_goal(schema, where), where))
+                self._declare_action(as_goal(schema, where), where)
             case "root", (literal,):
                 self.roots.append(as_goal(literal, where))
             case "typed_language", _:
                 pass  # a predicate is typed if it has a type declaration
-            case name, _ if name in ("rmode", "lookahead", "max_lookahead"):
-                hint = "; put a conjunction in brackets of its own" if name == "rmode" else ""
-                raise InputError(f"{where}: {term} is not a valid {name} line{hint}")
-            case name, _:
-                if name != ":-" and any(map(is_marked, subterms(term))):
-                    hint = did_you_mean(name, _DECLARATIONS)
-                    raise InputError(f"{where}: {name} is not a declaration; {hint}")
+            case _:
                 return False
         return True
 
-    def _schema(self, action: Term, where: str) -> Term:
+    def _declare_types(self, signature: Term) -> None:
+        """An argument that two lines give different types takes any."""
+        own = [None if isinstance(arg, Var) else write(arg) for arg in signature.args]
+        pairs = zip(own, self.types.get(signature.predicate, own), strict=True)
+        self.types[signature.predicate] = tuple(new if new == old else None for new, old in pairs)
+
+    def _declare_lookahead(self, pattern: Term, mode: Mode) -> None:
+        if pattern.name == "," or any(map(is_marked, subterms(pattern))):
+            raise InputError(
+                f"{mode.where}: a lookahead starts from one literal without signs, "
+                f"as in {_FORMS['lookahead']}"
+            )
+        self.lookaheads.append(Lookahead(pattern, mode))
+
+    def _declare_action(self, action: Term, where: str) -> None:
         if list(action.args) != variables(action) or any(map(is_anonymous, variables(action))):
             raise InputError(f"{where}: give each argument of {action} a variable of its own")
         if any(other.predicate == action.predicate for other in self.actions):
             raise InputError(f"{where}: the action {action} is declared twice")
-        return action
+        self.actions.append(action)
 
     def type_of(self, literal: Term, place: int) -> str | None:
         """None matches every type."""
         declared = self.types.get(literal.predicate)
         return declared[place] if declared else None
 
+    def unfold(self, test: Term, known: Iterable[Var], where: str = "test") -> list[Goal]:
+        """The goals of a test, which is false if it mentions a root variable that is absent."""
+        goals = self.rules.unfold(test, known, where)
+        looked_up = variables_of([goal for goal in goals if isinstance(goal, Lookup)])
+        guards: list[Goal] = [
+            Comparison(Term("\\==", (variable, ABSENT)), frozenset([variable]), where)
+            for variable in variables(test)
+            if variable in self.state_variables and variable not in looked_up  # no fact has ABSENT
+        ]
+        return guards + goals
+
     def check(self) -> None:
         """Refuses a mode or rule that cannot run, before any tree meets it."""
         engine = Engine(self.rules)
-        engine.compile_bindings(self.roots, "none")
-        for mode in self.modes:
-            _compile(engine, mode, [])
-        for pattern, mode in self.lookaheads:
-            _compile(engine, mode, variables(pattern))
+        engine.compile_bindings(self.roots, ABSENT)
+        for pattern, mode in [*((Term("true"), mode) for mode in self.modes), *self.lookaheads]:
+            test, inputs = specimen(mode)
+            engine.compile(test, variables(pattern, *inputs), where=mode.where)
 
 
-def is_marked(value: Value) -> bool:
-    return isinstance(value, Term) and value.name in MARKERS and len(value.args) == 1
+def _refuse_if_meant_as_declaration(term: Term, where: str) -> None:
+    """Taken for background knowledge, a faulty declaration would silently do nothing."""
+    if term.name in ("rmode", "lookahead", "max_lookahead"):
+        raise InputError(f"{where}: {term} is not a valid line; write {_FORMS[term.name]}")
+    if term.name == ":-":
+        return
+    holds_literal = any(isinstance(arg, Term) and arg.name != "[]" for arg in term.args)
+    alike = holds_literal and difflib.get_close_matches(term.name, _FORMS, 1, 0.8)
+    if alike and term.name in _FORMS:
+        raise InputError(f"{where}: {term} is not a valid line; write {_FORMS[term.name]}")
+    if alike or any(map(is_marked, subterms(term))):
+        hint = did_you_mean(term.name, _FORMS)
+        raise InputError(f"{where}: {term.name} is not a declaration; {hint}")
 
 
 def literals(goal: Term) -> list[Term]:
@@ -133,31 +149,3 @@ def literals(goal: Term) -> list[Term]:
     if goal.name != ",":
         return [goal]
     return [literal for part in goal.args for literal in literals(as_goal(part, "test"))]
-
-
-def _mode(template: Value, limit: int | None, where: str) -> Mode:
-    goal = as_goal(template, where)
-    for part in subterms(goal):
-        match part:
-            case Term("#", (Term("[]", constants),)) if constants and not variables(*constants):
-                pass
-            case Term("#", _):
-                raise InputError(f"{where}: write constants as a list, such as #[a,b], not {part}")
-            case Term("+" | "-" | "+-", (marked,)) if not isinstance(marked, Var):
-                raise InputError(f"{where}: a sign goes before a variable, as in +X, not {part}")
-    return Mode(goal, limit, where)
-
-
-def _compile(engine: Engine, mode: Mode, known: list[Var]) -> None:
-    def plain(value: Value) -> Value:
-        match value:
-            case Term("#", (Term(_, constants),)):
-                return constants[0]
-            case Term("+" | "-" | "+-" as sign, (Var() as variable,)):
-                known.extend([variable] * (sign != "-"))
-                return variable
-            case Term(name, args):
-                return Term(name, tuple(map(plain, args)))
-        return value
-
-    engine.compile_goal(as_goal(plain(mode.template), mode.where), known, where=mode.where)

@@ -19,9 +19,8 @@ from rrl.logic.goals import (
     Goal,
     Lookup,
     Negation,
-    breadth,
     next_goal,
-    unconnected_parts,
+    smallest_parts_first,
     variables_of,
 )
 from rrl.logic.image import Image
@@ -92,8 +91,9 @@ class Compiler:
         self, goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var], fail: Address
     ) -> Address:
         """Parts that bind nothing wanted go first, and are solved only once."""
-        parts = unconnected_parts(goals, bound) if goals else []
-        parts.sort(key=lambda part: (len(part), breadth(part[0], bound)))
+        if not goals:
+            return fail
+        parts = smallest_parts_first(goals, bound)
         outputs = [(variables_of(part) - bound) & wanted for part in parts]
         for part, output in sorted(zip(parts, outputs, strict=True), key=lambda it: bool(it[1])):
             redo = self._connected(part, bound, output, fail)
@@ -112,10 +112,10 @@ class Compiler:
         if len(goals) > MAX_LINKED_GOALS:
             raise InputError(f"{goal.where}: more than {MAX_LINKED_GOALS} goals share variables")
         rest = [other for other in goals if other is not goal]
-        redo = self._goal(goal, bound, wanted | variables_of(rest), fail)
+        redo = self.goal(goal, bound, wanted | variables_of(rest), fail)
         return self.conjunction(rest, bound | goal.variables, wanted, redo)
 
-    def _goal(self, goal: Goal, bound: Set[Var], wanted: Set[Var], fail: Address) -> Address:
+    def goal(self, goal: Goal, bound: Set[Var], wanted: Set[Var], fail: Address) -> Address:
         redo = fail
         if isinstance(goal, Lookup):
             redo = self._lookup(goal.term, bound, wanted, fail)
@@ -227,13 +227,13 @@ class Compiler:
         changed, done = Label(), Label()
         for pair in pairs:
             self.emit(machine.SAME, changed, *pair)
-        self.emit(machine.SAME, machine.FAIL, outcome, self.cell(1), machine.JUMP, done)
+        self.emit(machine.SAME, machine.FAIL, outcome, machine.ONE, machine.JUMP, done)
         self.here(changed)
         for pair in pairs:
             self.emit(machine.MOVE, *pair)
         self.emit(machine.MOVE, outcome, self.cell(0))
         self.conjunction(goals, bound, NOTHING, machine.FAIL)
-        self.emit(machine.MOVE, outcome, self.cell(1))
+        self.emit(machine.MOVE, outcome, machine.ONE)
         self.here(done)
 
     def optional(self, goals: list[Goal], outputs: Sequence[Var], otherwise: Value) -> None:

@@ -9,8 +9,9 @@ from rrl.errors import InputError
 from rrl.logic import machine
 from rrl.logic.compiler import NOTHING, Compiler, address_of
 from rrl.logic.facts import END, pack, predicate_of, predicate_word, split
-from rrl.logic.goals import Lookup, unconnected_parts, variables_of
+from rrl.logic.goals import Goal, Lookup, unconnected_parts, variables_of
 from rrl.logic.image import MAX_FACT_WORDS, Image
+from rrl.logic.packs import Pack, PackCompiler
 from rrl.logic.rules import Rules
 from rrl.logic.terms import Term, Var, show_predicate, variables, write
 
@@ -32,33 +33,45 @@ class Engine:
             self._cells[variable] = self.image.add([0])
         return self._cells[variable]
 
-    def compile(self, goal: Term, inputs: Sequence[Var] = (), output: Term | None = None) -> Query:
+    def compile(
+        self,
+        goal: Term,
+        inputs: Sequence[Var] = (),
+        output: Term | None = None,
+        where: str = "query",
+    ) -> Query:
         """A query for `answers`, which gives an instance of `output` for each solution."""
         output = output or Term("true")
-        entry, redo = self.compile_goal(goal, inputs, variables(output))
+        goals = self.rules.unfold(goal, inputs, where)
+        for variable in variables(output):
+            if variable not in inputs and variable not in variables_of(goals):
+                raise InputError(f"{where}: nothing in {goal} gives {write(variable)} a value")
+        entry, redo = self.compile_goals(goals, inputs, variables(output))
         cells = [self.cell(variable) for variable in inputs]
         cells.append(self.image.constant(predicate_word(output.predicate)))
         constant = Compiler(self.image).cell
         cells += [self.cell(arg) if isinstance(arg, Var) else constant(arg) for arg in output.args]
         return Query(self.image.add([entry, redo, len(inputs), 1 + len(output.args), *cells]))
 
-    def compile_goal(
-        self, goal: Term, inputs: Sequence[Var], outputs: Sequence[Var] = (), where: str = "query"
+    def compile_goals(
+        self, goals: Sequence[Goal], inputs: Sequence[Var], outputs: Sequence[Var] = ()
     ) -> tuple[int, int]:
-        """The addresses that give a goal's first solution, and each later one."""
-        goals = self.rules.unfold(goal, inputs, where)
-        for variable in outputs:
-            if variable not in inputs and variable not in variables_of(goals):
-                raise InputError(f"{where}: nothing in {goal} gives {write(variable)} a value")
+        """The addresses that give the first solution of some goals, and each later one."""
         compiler = self._compiler([*inputs, *outputs])
         redo = compiler.conjunction(goals, frozenset(inputs), frozenset(outputs), machine.FAIL)
         return self._finish(compiler), address_of(redo)
 
-    def compile_test(self, goal: Term, of_state: Sequence[Var], of_action: Sequence[Var]) -> int:
+    def compile_pack(self, tests: Sequence[list[Goal]], inputs: Iterable[Var]) -> Pack:
+        pack = PackCompiler(self.image, self._shared(inputs)).pack(tests)
+        self._compile_tables()
+        return pack
+
+    def compile_test(
+        self, goals: Sequence[Goal], of_state: Sequence[Var], of_action: Sequence[Var]
+    ) -> int:
         """The address of a yes-or-no test. Joins that leave out some of the action's variables are
         not solved again for the next action unless the others change."""
         bound = frozenset([*of_state, *of_action])
-        goals = self.rules.unfold(goal, bound, "test")
         compiler = self._compiler([*of_state, *of_action])
         plain, kept = [], []
         for part in unconnected_parts(goals, bound):
@@ -79,12 +92,20 @@ class Engine:
             compiler.optional(self.rules.unfold(goal, (), "root"), variables(goal), otherwise)
         return self._finish(compiler)
 
+    def _shared(self, shared: Iterable[Var]) -> dict[Var, int]:
+        return {variable: self.cell(variable) for variable in shared}
+
     def _compiler(self, shared: Iterable[Var]) -> Compiler:
-        return Compiler(self.image, {variable: self.cell(variable) for variable in shared})
+        return Compiler(self.image, self._shared(shared))
 
     def _finish(self, compiler: Compiler) -> int:
         compiler.emit(machine.SUCCEED)
         entry = compiler.finish()
+        self._compile_tables()
+        return entry
+
+    def _compile_tables(self) -> None:
+        """Compiles the rules of each table that new code asks for."""
         image = self.image
         while image.underived:
             cycle = self.rules.derived_with(image.underived[-1])
@@ -93,7 +114,6 @@ class Engine:
                 image.memory[image.relation(predicate) + machine.DERIVE] = derivation
                 image.underived.remove(predicate)
             image.spread_change()
-        return entry
 
     def answers(
         self, queries: Sequence[Query], facts: bytes, static: bytes = b"", inputs: bytes = b""
@@ -150,4 +170,7 @@ class Engine:
                 raise InputError("the bias declares actions, so each example needs one")
             raise InputError(f"the bias has no `action(...)` line for the action {culprit}")
         else:
-            raise InputError(f"a query passed the limit of {machine.MAX_ROWS_TRIED:,} facts tried")
+            raise InputError(
+                f"a query passed the limit of {machine.MAX_TRIES:,} tries in one state"
+                f"{self.image.largest_table()}"
+            )

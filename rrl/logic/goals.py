@@ -80,6 +80,13 @@ def unconnected_parts(goals: Sequence[Goal], bound: Set[Var]) -> list[list[Goal]
     return [[goals[place] for place in group] for group in groups]
 
 
+def smallest_parts_first(goals: Sequence[Goal], bound: Set[Var]) -> list[list[Goal]]:
+    parts = unconnected_parts(goals, bound)
+    if len(parts) > 1:
+        parts.sort(key=lambda part: (len(part), breadth(part[0], bound)))
+    return parts
+
+
 def is_ready(goal: Goal, bound: Set[Var], wanted: Set[Var]) -> bool:
     """Whether the goal can run now, and will bind those of its variables that are wanted."""
     if isinstance(goal, Lookup) or goal.variables <= bound:

@@ -8,7 +8,7 @@ from rrl.errors import InputError
 from rrl.logic import machine
 from rrl.logic.facts import predicate_word
 from rrl.logic.rules import Rules
-from rrl.logic.terms import Predicate
+from rrl.logic.terms import Predicate, show_predicate
 
 MAX_FACT_WORDS = 2**26  # half a gigabyte: about ten million facts in one state
 
@@ -18,7 +18,7 @@ class Image:
         self.rules = rules
         self.size = machine.REGISTERS
         self.memory = np.zeros(2**15, np.int64)
-        self.memory[machine.ARENA] = 2**14
+        self.memory[machine.ARENA], self.memory[machine.ONE] = 2**14, 1
         self.relations: dict[Predicate, int] = {}
         self.relation_of = np.zeros(0, np.int64)  # by predicate number; -1 if it takes no facts
         self.underived: list[Predicate] = []  # tables whose rules are yet to be compiled
@@ -71,9 +71,20 @@ class Image:
         if self._fact_words >= MAX_FACT_WORDS:
             raise InputError(
                 f"the facts of one state, given and derived, pass the limit of "
-                f"{MAX_FACT_WORDS >> 17} MB; does a recursive rule never end?"
+                f"{MAX_FACT_WORDS >> 17} MB{self.largest_table()}"
             )
         self._resize(int(self.memory[machine.ARENA]), 4 * self._fact_words)
+
+    def largest_table(self) -> str:
+        """Ends a message about a limit with the likely cause."""
+        rows = {p: int(self.memory[at + machine.COUNT]) for p, at in self.relations.items()}
+        largest = max(rows, key=rows.__getitem__, default=None)
+        if largest is None or not self.rules.is_derived(largest):
+            return ""
+        return (
+            f"; {show_predicate(largest)} ({self.rules.clauses[largest][-1].where}) had "
+            f"{rows[largest]:,} answers by then: does a recursive rule never end?"
+        )
 
     @property
     def _fact_words(self) -> int:

@@ -1,7 +1,7 @@
 """A bias, compiled on demand: the code behind each node's test and candidate tests."""
 
-from collections.abc import Hashable, Sequence
-from itertools import groupby
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ import numpy as np
 
 from rrl.compilation import Flags, Ints
 from rrl.logic import machine
-from rrl.logic.bias import Bias, literals
+from rrl.logic.bias import ABSENT, Bias
 from rrl.logic.engine import Engine
 from rrl.logic.facts import Situation, join_situations, predicate_word
+from rrl.logic.packs import Pack
 from rrl.logic.refinement import Scope, Test, candidates
 from rrl.logic.terms import Term, Var, conjunction, variables
 
-ABSENT = "$absent"  # the value of a root variable whose line has no solution
 MAX_CODE_WORDS = 2**23  # past this, a long-lived learner starts again with only the code in use
 
 _STATIC = attrgetter("static")
@@ -29,29 +29,24 @@ class Probe(NamedTuple):
     tests: list[Test]
 
 
-class _Group(NamedTuple):
-    used: tuple[Var, ...]  # of the variables introduced above
+class _Candidates(NamedTuple):
+    """Those that use the same introduced variables, in packs."""
+
+    used: tuple[Var, ...]
     tests: list[Test]
-    entries: list[int]
-
-
-def guarded(bias: Bias, goal: Term) -> Term:
-    """A test that is false whenever it mentions an absent root variable."""
-    looked_up = variables(*filter(bias.rules.is_stored, literals(goal)))  # no fact holds ABSENT
-    risky = [v for v in variables(*bias.roots) if v in variables(goal) and v not in looked_up]
-    return conjunction([*(Term("\\==", (variable, ABSENT)) for variable in risky), goal])
+    outcomes: list[int]
+    packs: list[tuple[int, bool]]  # with whether they mention the action
 
 
 class Language:
     def __init__(self, bias: Bias) -> None:
         self.bias = bias
         self.engine = Engine(bias.rules)
-        self._of_state = variables(*bias.roots)
         self._bind_state = self.engine.compile_bindings(bias.roots, ABSENT)
         self._tests: dict[Hashable, int] = {}
-        self._candidates: dict[Term, int] = {}
+        self._packs: dict[Hashable, Pack] = {}
         self._paths: dict[Hashable, tuple[int, int]] = {}
-        self._groups: dict[Hashable, list[_Group]] = {}
+        self._candidates: dict[Hashable, list[_Candidates]] = {}
         self._probes: dict[Hashable, Probe] = {}
 
     @property
@@ -60,56 +55,73 @@ class Language:
 
     def test(self, scope: Scope, test: Test) -> int:
         """The code of a node, which backtracks into as much of its path as bears on it."""
-        goals = (*scope.path_to(variables(test.goal)), test.goal)
-        if (scope.action, goals) not in self._tests:
-            self._tests[scope.action, goals] = self.engine.compile_test(
-                self._guarded(goals), self._of_state, variables(scope.action)
-            )
-        return self._tests[scope.action, goals]
+        key = scope.action, conjunction([*scope.path_to(variables(test.goal)), test.goal])
+        if key not in self._tests:
+            of_state, of_action = self.bias.state_variables, variables(scope.action)
+            goals = self.bias.unfold(key[1], of_state + of_action)
+            self._tests[key] = self.engine.compile_test(goals, of_state, of_action)
+        return self._tests[key]
 
     def probe(self, scope: Scope) -> Probe:
         key = scope.signature, tuple(scope.path_to(scope.introduced))
         if key not in self._probes:
             # Candidates that bear on the same part of the path share its solutions.
-            by_path: dict[tuple[Term, ...], list[_Group]] = {}
-            for group in self._grouped_candidates(scope):
-                by_path.setdefault(tuple(scope.path_to(group.used)), []).append(group)
-            words, tests = [len(by_path)], []
-            for path, groups in by_path.items():
-                entries = [entry for group in groups for entry in group.entries]
-                used = variables(*(variable for group in groups for variable in group.used))
-                words += [*self._path(scope, path, tuple(used)), len(entries), *entries]
-                tests += [test for group in groups for test in group.tests]
-            self._probes[key] = Probe(self.engine.image.add(words), tests)
+            by_path: dict[Term, list[_Candidates]] = {}
+            for alike in self._candidates_in(scope):
+                by_path.setdefault(conjunction(scope.path_to(alike.used)), []).append(alike)
+            groups = [each for it in by_path.items() for each in self._groups(scope, *it)]
+            in_order = list(chain(*by_path.values()))
+            outcomes = [cell for alike in in_order for cell in alike.outcomes]
+            address = self.engine.image.add([len(outcomes), len(groups), *chain(outcomes, *groups)])
+            self._probes[key] = Probe(address, [test for it in in_order for test in it.tests])
         return self._probes[key]
 
-    def _grouped_candidates(self, scope: Scope) -> list[_Group]:
-        if scope.signature not in self._groups:
-            groups: dict[tuple[Var, ...], _Group] = {}
-            for test in candidates(scope):
-                known = [variable for variable in variables(test.goal) if variable in scope.types]
-                if test.goal not in self._candidates:
-                    where = self.bias.modes[test.mode].where
-                    goal = guarded(self.bias, test.goal)
-                    self._candidates[test.goal], _ = self.engine.compile_goal(
-                        goal, known, where=where
-                    )
-                used = tuple(variable for variable in scope.introduced if variable in known)
-                group = groups.setdefault(used, _Group(used, [], []))
-                group.tests.append(test)
-                group.entries.append(self._candidates[test.goal])
-            self._groups[scope.signature] = sorted(groups.values(), key=lambda it: len(it.used))
-        return self._groups[scope.signature]
-
-    def _path(self, scope: Scope, path: tuple[Term, ...], used: tuple[Var, ...]) -> tuple[int, int]:
+    def _groups(self, scope: Scope, path: Term, below: list[_Candidates]) -> Iterator[list[int]]:
+        """As `machine._decide` reads them. What ignores the action is decided once for a state."""
+        used = tuple(variables(*(variable for alike in below for variable in alike.used)))
         key = scope.action, path, used
         if key not in self._paths:
-            roots = [*variables(scope.action), *self._of_state]
-            self._paths[key] = self.engine.compile_goal(self._guarded(path), roots, used)
-        return self._paths[key]
+            roots = variables(scope.action) + self.bias.state_variables
+            self._paths[key] = self.engine.compile_goals(self.bias.unfold(path, roots), roots, used)
+        path_acts = not set(variables(path)).isdisjoint(scope.action.args)
+        by_clock: dict[int, list[int]] = {}
+        for pack, acts in chain(*(alike.packs for alike in below)):
+            by_clock.setdefault(machine.TURN if acts or path_acts else machine.EPOCH, []).append(
+                pack
+            )
+        return ([*self._paths[key], clock, len(packs), *packs] for clock, packs in by_clock.items())
 
-    def _guarded(self, goals: Sequence[Term]) -> Term:
-        return conjunction(guarded(self.bias, goal) for goal in goals)
+    def _candidates_in(self, scope: Scope) -> list[_Candidates]:
+        key = scope.signature
+        if key not in self._candidates:
+            by_use: dict[tuple[Var, ...], list[Test]] = {}
+            for test in candidates(scope):
+                own = variables(test.goal)
+                by_use.setdefault(tuple(v for v in scope.introduced if v in own), []).append(test)
+            self._candidates[key] = [
+                self._in_packs(scope, used, by_use[used]) for used in sorted(by_use, key=len)
+            ]
+        return self._candidates[key]
+
+    def _in_packs(self, scope: Scope, used: tuple[Var, ...], tests: list[Test]) -> _Candidates:
+        """A mode with a limit has packs of its own, so that the others outlast its closing."""
+        modes, kinds = self.bias.modes, dict[tuple[bool, int | None], list[Test]]()
+        for test in tests:
+            acts = not set(variables(test.goal)).isdisjoint(scope.action.args)
+            kinds.setdefault((acts, modes[test.mode].limit and test.mode + 1), []).append(test)
+        known = (*variables(scope.action), *self.bias.state_variables, *used)
+        outcomes: dict[Test, int] = {}
+        packs = []
+        for (acts, _), members in kinds.items():
+            key = known, tuple(members)
+            if key not in self._packs:
+                unfolded = [
+                    self.bias.unfold(it.goal, known, modes[it.mode].where) for it in members
+                ]
+                self._packs[key] = self.engine.compile_pack(unfolded, known)
+            outcomes.update(zip(members, self._packs[key].outcomes, strict=True))
+            packs.append((self._packs[key].address, acts))
+        return _Candidates(used, tests, [outcomes[test] for test in tests], packs)
 
     def roots(self, starts: Sequence[tuple[Term, int]]) -> Ints:
         """The table that sends each action to its first node."""

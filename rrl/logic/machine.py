@@ -9,16 +9,17 @@ cache does not notice a change in another.
 
 import numpy as np
 
-from rrl.compilation import Flags, Ints, boolean, int64, lean_kernel
+from rrl.compilation import Flags, Ints, bare, boolean, int64, lean_kernel
 
 ARITY_BITS = 8  # a predicate's word is its number, then its arity in the low bits
 MAX_ARITY = 2**ARITY_BITS - 1
 SYMBOL_LIMIT = 2**32  # symbols lie strictly between 0 and this; other words are floats
-MAX_ROWS_TRIED = 500_000_000  # by one query
-SHORT_RELATION = 6  # up to this many rows, a scan beats building an index
+MAX_TRIES = 10**9  # of rows and branches, by one query or by all the tests on one action
+SHORT_RELATION = 4  # up to this many rows, a scan beats building an index
 
 # Registers. Address 0 holds FAIL, and ends every linked list.
-STATUS, CULPRIT, EPOCH, LOW, HIGH, ARENA, INSERTED, RELATIONS, REGISTERS = range(1, 10)
+STATUS, CULPRIT, LOW, HIGH, ARENA, SIZE, RELATIONS, ONE = range(1, 9)
+EPOCH, TURN, INSERTED, TRIED, REGISTERS = range(9, 14)  # count states, actions, rows, tries
 OK, OUT_OF_MEMORY, OUTPUT_FULL, NEWLY_CHANGING = range(4)  # the last three call for another try
 DEFINED_BY_RULES, NO_SUCH_ACTION, TOO_SLOW = range(4, 7)
 
@@ -27,6 +28,8 @@ FIRST, LAST, COUNT, STATIC_LAST, STATIC_COUNT, CHANGING, VERSION = range(7)
 DERIVE, PENDING, NEXT_RELATION, RELATION_WORDS = range(7, 11)
 # A hash index. Its buckets are chains of `[next, row]`, so that one loop walks rows and chains.
 INDEX_VERSION, INDEXED_LAST, INDEXED_COUNT, BUCKETS, BUCKET_MASK, INDEX_WORDS = range(6)
+# A pack of tests. Their outcomes follow, which were worked out at some time below some path.
+ENTRY, TESTS, TIME, PATH, UNDECIDED, PACK_WORDS = range(6)
 
 # Instructions, and the words that follow each. Operands are the addresses of cells.
 FAIL = 0
@@ -37,9 +40,10 @@ SAME, DIFFERENT, LESS, AT_MOST = range(4, 8)  # fail, left, right
 MOVE = 8  # target, source
 JUMP = 9  # address
 JUMP_VIA = 10  # cell
-INSERT = 11  # relation, arity, cells
-ADD, SUBTRACT, MULTIPLY, DIVIDE = range(12, 16)  # fail, left, right, target
-QUOTIENT, MODULO, MINIMUM, MAXIMUM = range(16, 20)  # the same
+IF_ANY_ZERO = 11  # address, first cell, end of the cells
+INSERT = 12  # relation, arity, cells
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(13, 17)  # fail, left, right, target
+QUOTIENT, MODULO, MINIMUM, MAXIMUM = range(17, 21)  # the same
 
 # The columns of a tree's node table, and how much `descend` reports.
 TEST, YES, NO, PROBE = range(4)
@@ -139,7 +143,6 @@ def _calculate(operation: int, left: float, right: float) -> float:
 @lean_kernel
 def solve(memory: Ints, at: int) -> bool:
     """Runs the code at an address up to its next solution."""
-    tried = 0
     while True:
         operation = memory[at]
         if operation == SCAN:
@@ -165,7 +168,7 @@ def solve(memory: Ints, at: int) -> bool:
         if operation == NEXT:
             outputs = at + 5 + 2 * memory[at + 3]
             cursor = memory[at + 2]
-            row = 0
+            row, tried = 0, memory[TRIED]
             while memory[cursor] and not row:
                 tried += 1
                 cursor = memory[cursor]
@@ -176,13 +179,13 @@ def solve(memory: Ints, at: int) -> bool:
                         row = 0
                         break
                     key += 2
-            memory[at + 2] = cursor
+            memory[at + 2], memory[TRIED] = cursor, tried
             if row:
                 at = outputs + 2 * memory[at + 4]
                 while outputs < at:
                     memory[memory[outputs + 1]] = memory[row + memory[outputs]]
                     outputs += 2
-            elif tried > MAX_ROWS_TRIED:
+            elif tried > MAX_TRIES:
                 memory[STATUS] = TOO_SLOW
                 return False
             else:
@@ -204,7 +207,16 @@ def solve(memory: Ints, at: int) -> bool:
         elif operation == JUMP:
             at = memory[at + 1]
         elif operation == JUMP_VIA:
+            memory[TRIED] += 1  # choices among comparisons can multiply without any lookup
+            if memory[TRIED] > MAX_TRIES:
+                memory[STATUS] = TOO_SLOW
+                return False
             at = memory[memory[at + 1]]
+        elif operation == IF_ANY_ZERO:
+            cell = memory[at + 2]
+            while cell < memory[at + 3] and memory[cell]:
+                cell += 1
+            at = memory[at + 1] if cell < memory[at + 3] else at + 4
         elif operation == INSERT:
             relation, arity = memory[at + 1], memory[at + 2]
             row = _allocate(memory, relation, 2 + arity)
@@ -251,7 +263,8 @@ def _load(memory: Ints, relation_of: Ints, words: Ints, at: int, static: bool) -
 def _rewind(memory: Ints, everything: bool) -> None:
     """Forgets the current state's facts and what followed from them; or the static ones too."""
     memory[EPOCH] += 1
-    memory[HIGH] = len(memory)
+    memory[TRIED] = 0
+    memory[HIGH] = memory[SIZE]
     relation = memory[RELATIONS]
     while relation:
         if everything:
@@ -267,8 +280,9 @@ def _rewind(memory: Ints, everything: bool) -> None:
 
 
 @lean_kernel
-def load_static(memory: Ints, relation_of: Ints, words: Ints) -> int:
-    memory[STATUS] = OK
+def load_static(image: Ints, relation_of: Ints, words: Ints) -> int:
+    memory = bare(image)
+    memory[STATUS], memory[SIZE] = OK, len(image)
     memory[LOW] = memory[ARENA]
     _rewind(memory, boolean(True))
     _load(memory, relation_of, words, int64(0), boolean(True))
@@ -287,19 +301,20 @@ def _load_state(memory: Ints, relation_of: Ints, words: Ints, at: int) -> int:
 
 
 @lean_kernel
-def answer(memory: Ints, relation_of: Ints, words: Ints, queries: Ints, out: Ints) -> int:
+def answer(image: Ints, relation_of: Ints, words: Ints, queries: Ints, out: Ints) -> int:
     """Writes the solutions of some queries in one state.
 
     `words` is the state's facts, a zero, and a fact that holds the inputs. A query is the address
     of `[entry, redo, inputs, outputs, their cells...]`. `out` opens with where each one's rows end.
     """
+    memory = bare(image)
     given = _load_state(memory, relation_of, words, int64(0)) + 1
     end = len(queries)
     for number, query in enumerate(queries):
         inputs, outputs = memory[query + 2], memory[query + 3]
         for place in range(min(inputs, len(words) - given)):
             memory[memory[query + 4 + place]] = words[given + place]
-        at = memory[query]
+        at, memory[TRIED] = memory[query], 0
         while not memory[STATUS] and solve(memory, at):
             if end + outputs > len(out):
                 return OUTPUT_FULL
@@ -312,25 +327,44 @@ def answer(memory: Ints, relation_of: Ints, words: Ints, queries: Ints, out: Int
 
 
 @lean_kernel
-def _probe(memory: Ints, probe: int, truths: Flags, first: int) -> int:
-    """Tries a node's candidate tests on each solution of its path, and returns the next place.
+def _decide(memory: Ints, group: int) -> None:
+    """Brings the outcomes of some packs up to date, by running them on each solution of a path.
 
-    A probe is `[groups, then for each: path entry, path redo, tests, their entries...]`.
+    A group is `[path entry, path redo, the register that tells its time, packs, their addresses]`.
     """
-    group = probe + 1
-    for _ in range(memory[probe]):
-        tests = memory[group + 2]
-        undecided = tests
-        at = memory[group]
-        while undecided and not memory[STATUS] and solve(memory, at):
-            for test in range(tests):
-                if not truths[first + test] and solve(memory, memory[group + 3 + test]):
-                    truths[first + test] = 1
-                    undecided -= 1
-            at = memory[group + 1]
-        first += tests
-        group += 3 + tests
-    return first
+    path, now = memory[group], memory[memory[group + 2]]
+    listed, undecided = range(group + 4, group + 4 + memory[group + 3]), 0
+    for place in listed:
+        pack = memory[place]
+        stale = memory[pack + TIME] != now or memory[pack + PATH] != path
+        memory[pack + TIME], memory[pack + PATH], memory[pack + UNDECIDED] = now, path, stale
+        if stale:
+            undecided += 1
+            for outcome in range(pack + PACK_WORDS, pack + PACK_WORDS + memory[pack + TESTS]):
+                memory[outcome] = 0
+    while undecided and not memory[STATUS] and solve(memory, path):
+        for place in listed:
+            pack = memory[place]
+            if memory[pack + UNDECIDED] and not solve(memory, memory[pack + ENTRY]):
+                memory[pack + UNDECIDED] = 0
+                undecided -= 1
+        path = memory[group + 1]
+
+
+@lean_kernel
+def _probe(memory: Ints, probe: int, truths: Flags) -> int:
+    """Tries a node's candidate tests, and returns their number.
+
+    A probe is `[tests, groups, the tests' outcome cells, the groups]`.
+    """
+    tests = memory[probe]
+    group = probe + 2 + tests
+    for _ in range(memory[probe + 1]):
+        _decide(memory, group)
+        group += 4 + memory[group + 3]
+    for test in range(tests):
+        truths[test] = memory[memory[probe + 2 + test]]
+    return int(tests)
 
 
 @lean_kernel
@@ -342,7 +376,7 @@ def _leaf_below(memory: Ints, nodes: Ints, node: int) -> int:
 
 @lean_kernel
 def descend(
-    memory: Ints,
+    image: Ints,
     relation_of: Ints,
     words: Ints,
     roots: Ints,
@@ -358,6 +392,7 @@ def descend(
     Each action fills a row of `visits` with its leaf and, for each node passed that has a probe,
     the node and its bypass: the leaf reached by its no-branch. The probes fill its row of `truths`.
     """
+    memory = bare(image)
     at = int64(0)
     example = 0
     while at < len(words) and not memory[STATUS]:
@@ -374,11 +409,13 @@ def descend(
             for place in range(arity):
                 memory[roots[schema, 3 + place]] = words[at + 1 + place]
             at += 1 + arity
+            memory[TURN] += 1
+            memory[TRIED] = 0
             node = roots[schema, 1]
             visit, truth = 1, int64(0)
             while detail != LEAF_ONLY:
                 if nodes[node, PROBE]:
-                    truth = _probe(memory, nodes[node, PROBE], truths[example], truth)
+                    truth += _probe(memory, nodes[node, PROBE], truths[example, truth:])
                     visits[example, visit] = node
                     visit += 2
                 if not nodes[node, TEST]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rrl.errors import InputError
-from rrl.logic.bias import Bias, Mode, is_marked, literals
+from rrl.logic.bias import Bias, literals
 from rrl.logic.goals import linked
+from rrl.logic.modes import NEW, OLD, Mode, is_marked
 from rrl.logic.rules import COUNT, NEGATIONS, as_goal
 from rrl.logic.terms import (
     Term,
@@ -22,7 +23,7 @@ from rrl.logic.terms import (
     variables,
 )
 
-MAX_CANDIDATES = 200_000  # at one node
+MAX_CANDIDATES = 100_000  # at one node
 
 Types = dict[Var, str | None]
 
@@ -41,51 +42,51 @@ class Scope:
     def __init__(self, bias: Bias, action: Term) -> None:
         self.bias, self.action = bias, action
         self.path: tuple[Term, ...] = ()
-        self.modes_used: tuple[int, ...] = ()
         self.introduced: tuple[Var, ...] = ()
         self.types = _exported(bias, conjunction([action, *bias.roots]))
+        self.open_modes = tuple(n for n, mode in enumerate(bias.modes) if mode.limit != 0)
+        self._modes_used: tuple[int, ...] = ()
+        self._links: tuple[frozenset[Var], ...] = ()  # each test's introduced variables
 
     def extend(self, test: Test) -> Scope:
         """The scope of the yes-branch, where the test's variables have names of their own."""
         fresh = (v for n in itertools.count(1) if (v := Var(f"V{n}")) not in self.types)
         exported = _exported(self.bias, test.goal)
-        new = {variable: kind for variable, kind in exported.items() if variable not in self.types}
+        new = (variable for variable in exported if variable not in self.types)
         names: dict[Var, Var] = dict(zip(new, fresh, strict=False))
-        below = Scope(self.bias, self.action)
-        below.types = self.types | {names[variable]: kind for variable, kind in new.items()}
-        below.introduced = (*self.introduced, *names.values())
-        below.modes_used = (*self.modes_used, test.mode)
-        # What stays local to the test must not meet its namesake in another.
-        local = (v for v in variables(test.goal) if v not in self.types and v not in names)
-        depth = len(self.path)
-        names |= {
-            v: Var(f"_#{depth}.{n}" if is_anonymous(v) else f"L{depth + 1}_{n + 1}")
-            for n, v in enumerate(local)
-        }
-        below.path = (*self.path, substitute(test.goal, names))
+        below = copy.copy(self)
+        below.types = self.types | {name: exported[variable] for variable, name in names.items()}
+        below.introduced += tuple(names.values())
+        goal = substitute(test.goal, {**self._local_names(test.goal, names), **names})
+        below.path += (goal,)
+        below._links += (frozenset(variables(goal)).intersection(below.introduced),)
+        below._modes_used += (test.mode,)
+        if test.mode in self.open_modes:
+            uses = below._modes_used.count(test.mode)
+            if uses == self.bias.modes[test.mode].limit:
+                below.open_modes = tuple(n for n in self.open_modes if n != test.mode)
         return below
 
-    @cached_property
-    def _parts(self) -> list[tuple[frozenset[Var], list[Term]]]:
-        uses = [frozenset(variables(goal)).intersection(self.introduced) for goal in self.path]
-        return [
-            (frozenset().union(*(uses[at] for at in part)), [self.path[at] for at in part])
-            for part in linked(uses)
-        ]
+    def _local_names(self, goal: Term, exported: Mapping[Var, Var]) -> dict[Var, Var]:
+        """What stays local to a test must not meet its namesake in another."""
+        local = (v for v in variables(goal) if v not in self.types and v not in exported)
+        depth = len(self.path)
+        return {
+            variable: Var(f"_#{depth}.{n}" if is_anonymous(variable) else f"L{depth + 1}_{n + 1}")
+            for n, variable in enumerate(local)
+        }
 
     def path_to(self, used: Sequence[Var]) -> list[Term]:
         """The tests that bear on these variables. The rest of the path holds whatever they are."""
-        return [goal for own, goals in self._parts if not own.isdisjoint(used) for goal in goals]
+        places = [place for place, links in enumerate(self._links) if links]
+        parts = linked([self._links[place] for place in places])
+        bearing = (p for p in parts if any(self._links[places[at]].intersection(used) for at in p))
+        return [self.path[places[at]] for part in bearing for at in part]
 
-    @cached_property
-    def signature(self) -> tuple[tuple[tuple[Var, str | None], ...], tuple[int, ...]]:
+    @property
+    def signature(self) -> Hashable:
         """All that the candidates depend on: the typed variables, and the modes still open."""
-        open_modes = (
-            number
-            for number, mode in enumerate(self.bias.modes)
-            if mode.limit is None or self.modes_used.count(number) < mode.limit
-        )
-        return tuple(self.types.items()), tuple(open_modes)
+        return self.action, tuple(self.types.items()), self.open_modes
 
 
 def _exported(bias: Bias, goal: Term) -> Types:
@@ -104,26 +105,26 @@ def _exported(bias: Bias, goal: Term) -> Types:
 def candidates(scope: Scope) -> list[Test]:
     """Every test that the bias allows in a scope; those without look-ahead come first."""
     bias = scope.bias
-    level = [
-        Test(goal, number)
-        for number in scope.signature[1]
-        for goal in _instances(bias, bias.modes[number], scope.types, {})
-    ]
     found: dict[Term, Test] = {}
-    for steps_left in range(bias.max_lookahead, -1, -1):
-        level = [test for test in level if found.setdefault(test.goal, test) is test]
-        longer = (more for test in level if steps_left for more in _looking_ahead(scope, test))
-        level = list(itertools.islice(longer, MAX_CANDIDATES))
-        if len(found) + len(level) >= MAX_CANDIDATES:
-            raise InputError(_too_many("the bias"))
-        if not level:
-            break
+    level: Iterable[Test] = (
+        Test(goal, number)
+        for number in scope.open_modes
+        for goal in _instances(bias, bias.modes[number], scope.types, {})
+    )
+    for _ in range(1 + bias.max_lookahead):
+        new = []
+        for test in level:
+            if found.setdefault(test.goal, test) is test:
+                new.append(test)
+            if len(found) > MAX_CANDIDATES:
+                raise InputError(_too_many(bias.modes[test.mode].where))
+        level = (longer for test in new for longer in _looking_ahead(scope, test))
     return list(found.values())
 
 
 def _too_many(where: str) -> str:
     return (
-        f"{where}: more than the limit of {MAX_CANDIDATES} candidate tests at one node; "
+        f"{where}: more than the limit of {MAX_CANDIDATES:,} candidate tests at one node; "
         "add types, or bound modes as in rmode(2: ...)"
     )
 
@@ -131,42 +132,59 @@ def _too_many(where: str) -> str:
 def _looking_ahead(scope: Scope, test: Test) -> Iterator[Test]:
     bias, before = scope.bias, literals(test.goal)
     for pattern, mode in bias.lookaheads:
-        if pattern.predicate != before[-1].predicate:
+        bindings = _match(pattern, before[-1])
+        if bindings is None:
             continue
-        bindings: dict[Var, Value] = {}
-        if all(
-            (bindings.setdefault(part, arg) if isinstance(part, Var) else part) == arg
-            for part, arg in zip(pattern.args, before[-1].args, strict=True)
-        ):
-            types = _exported(bias, test.goal) | scope.types
-            own = (v.name.lstrip("_#") for v in variables(test.goal) if v not in scope.types)
-            taken = max(map(int, own), default=0)
-            for goal in _instances(bias, mode, types, bindings, taken):
-                if goal not in before:
-                    yield Test(conjunction([*before, *literals(goal)]), test.mode)
+        types = _exported(bias, test.goal) | scope.types
+        numbers = (int(v.name.lstrip("_#")) for v in variables(test.goal) if v not in scope.types)
+        for goal in _instances(bias, mode, types, bindings, max(numbers, default=0)):
+            if goal not in before:
+                yield Test(conjunction([*before, *literals(goal)]), test.mode)
+
+
+def _match(pattern: Term, literal: Term) -> dict[Var, Value] | None:
+    if pattern.predicate != literal.predicate:
+        return None
+    bindings: dict[Var, Value] = {}
+    for part, arg in zip(pattern.args, literal.args, strict=True):
+        if (bindings.setdefault(part, arg) if isinstance(part, Var) else part) != arg:
+            return None
+    return bindings
 
 
 def _instances(
     bias: Bias, mode: Mode, types: Types, given: Mapping[Var, Value], taken: int = 0
 ) -> Iterator[Term]:
-    """The goals that fit a mode. Two of its variables never become the same one."""
-    options: dict[Var, list[Value]] = {}
+    """The goals that fit a mode, with new variables numbered from after `taken`. Two variables of
+    the mode never become the same one."""
+    options: dict[Var, Sequence[Value]] = {}
 
-    def open_slot(value: Value, kind: str | None) -> Value:
-        if isinstance(value, Term) and not is_marked(value):
-            slots = (open_slot(arg, bias.type_of(value, at)) for at, arg in enumerate(value.args))
-            return Term(value.name, tuple(slots))
-        sign, slot = (value.name, value.args[0]) if isinstance(value, Term) else ("-", value)
-        if isinstance(slot, Term):
-            options[constants := Var(f"#{len(options)}")] = list(slot.args)
-            return constants
-        if isinstance(slot, Var) and slot not in options and slot not in given:
-            new = Var(f"{'_#' if is_anonymous(slot) else '_'}{taken + len(options) + 1}")
-            old = [v for v, own in types.items() if own is None or kind in (None, own)]
-            options[slot] = [*old * ("+" in sign), *[new] * ("-" in sign)]
+    def fillers(slot: Var, sign: str, kind: str | None) -> list[Var]:
+        new = Var(f"{'_#' if is_anonymous(slot) else '_'}{taken + len(options) + 1}")
+        if sign == NEW:
+            return [new]
+        old = [variable for variable, own in types.items() if own is None or kind in (None, own)]
+        return old if sign == OLD else [*old, new]
+
+    def with_slots(value: Value, kind: str | None) -> Value:
+        match value:
+            case Term("#", (Term(_, constants),)):
+                options[slot := Var(f"#{len(options)}")] = constants
+                return slot
+            case Term(sign, (Var() as slot,)) if is_marked(value):
+                pass
+            case Var():
+                sign, slot = NEW, value
+            case Term(name, args):
+                kinds = (bias.type_of(value, place) for place in range(len(args)))
+                return Term(name, tuple(map(with_slots, args, kinds)))
+            case _:
+                return value
+        if slot not in options and slot not in given:
+            options[slot] = fillers(slot, sign, kind)
         return slot
 
-    template = as_goal(open_slot(mode.template, None), mode.where)
+    template = as_goal(with_slots(mode.template, None), mode.where)
     if math.prod(map(len, options.values())) > MAX_CANDIDATES:
         raise InputError(_too_many(mode.where))
     for choice in itertools.product(*options.values()):

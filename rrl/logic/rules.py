@@ -128,11 +128,6 @@ class Rules:
     def is_derived(self, predicate: Predicate) -> bool:
         return predicate in self._calls
 
-    def is_stored(self, literal: Term) -> bool:
-        """Whether a literal is simply looked up, among the given facts or in a table."""
-        is_built_in = literal.name in (",", ";", *COMPARISONS) or literal.predicate in _ENCLOSING
-        return not is_built_in and literal.predicate not in self.inlined
-
     def needed_by(self, predicates: Iterable[Predicate]) -> set[Predicate]:
         """These predicates and all that they depend on."""
         needed = set(predicates)

@@ -31,7 +31,7 @@ class BongardSettings(TaskSettings):
     def _about_scenes(cls, concept: str) -> str:
         goal = parse_term(concept)
         _check(goal)
-        Engine(Rules([])).compile_goal(goal, (), where="the concept")
+        Engine(Rules([])).compile(goal, where="the concept")
         return str(goal)
 
 

@@ -63,7 +63,7 @@ class Translator:
         self, goal: Term, inputs: Sequence[Var], outputs: Sequence[Var] = (), where: str = "test"
     ) -> list[Term]:
         goals = self.rules.unfold(goal, [*inputs, *outputs], where)
-        return self._goals(goals, frozenset(inputs), frozenset(outputs))
+        return self.goals(goals, frozenset(inputs), frozenset(outputs))
 
     def definitions(self) -> Iterator[str]:
         """The background facts and tabled rules that the bodies so far depend on."""
@@ -93,7 +93,7 @@ class Translator:
             return Term(f"rule_{literal.name}", literal.args)
         return Term("fact", (literal,))
 
-    def _goals(self, goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var]) -> list[Term]:
+    def goals(self, goals: Sequence[Goal], bound: Set[Var], wanted: Set[Var]) -> list[Term]:
         steps = in_order(goals, bound, wanted)
         if len(steps) < len(goals):
             raise InputError(f"{goals[0].where}: Prolog cannot run these goals in any one order")
@@ -109,10 +109,10 @@ class Translator:
             return Term("numeric", (listed(*variables(*operands)), goal.term))
         if isinstance(goal, Choice):
             outputs = goal.variables & wanted
-            branches = [conjunction(self._goals(each, bound, outputs)) for each in goal.branches]
+            branches = [conjunction(self.goals(each, bound, outputs)) for each in goal.branches]
             return Term(";", tuple(branches)) if branches else Term("fail")
         if isinstance(goal, Negation):
-            return Term("\\+", (conjunction(self._goals(goal.goals, bound, frozenset())),))
-        inner = conjunction(self._goals(goal.goals, bound, goal.counted))
+            return Term("\\+", (conjunction(self.goals(goal.goals, bound, frozenset())),))
+        inner = conjunction(self.goals(goal.goals, bound, goal.counted))
         counted = listed(*(variable for variable in variables(inner) if variable in goal.counted))
         return Term("count_answers", (counted, inner, goal.result))

@@ -7,9 +7,8 @@ from importlib.resources.abc import Traversable
 from typing import Protocol, runtime_checkable
 
 from rrl.errors import InputError
-from rrl.logic.bias import Bias
+from rrl.logic.bias import ABSENT, Bias
 from rrl.logic.facts import unpack
-from rrl.logic.language import ABSENT, guarded
 from rrl.logic.rules import called
 from rrl.logic.terms import Term, Value, conjunction, variables
 from rrl.regressors.display import labels
@@ -66,7 +65,7 @@ class _Program:
     def __init__(self, bias: Bias) -> None:
         self.bias, self.translator = bias, Translator(bias.rules)
         self.stored: list[str] = []
-        self._of_state = variables(*bias.roots)
+        self._of_state = bias.state_variables
         self._asked = list(bias.roots)
         self._statics: dict[bytes, int] = {}
         self._numbers = itertools.count(1)
@@ -99,8 +98,9 @@ class _Program:
     def _test(self, node: Node, number: int) -> str:
         scope, test = node.scope, node.children[0].scope.path[-1]
         self._asked.append(test)
-        goals = [guarded(self.bias, goal) for goal in (*scope.path_to(variables(test)), test)]
-        body = self.translator.body(conjunction(goals), variables(scope.action) + self._of_state)
+        known = frozenset(variables(scope.action) + self._of_state)
+        goals = self.bias.unfold(conjunction([*scope.path_to(variables(test)), test]), known)
+        body = self.translator.goals(goals, known, frozenset())
         return clause(Term("test", (number, scope.action, listed(*self._of_state))), *body)
 
     def _examples(self, shown: ShownTree, leaf: Node, number: int) -> Iterator[str]:
