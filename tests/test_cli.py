@@ -82,9 +82,12 @@ def test_plan_and_predict_use_a_model_away_from_its_files(tmp_path):
     assert len(rows) == (ROOT / "configs/ace/new.kb").read_text().count("begin(model")
 
 
-def test_the_commands_of_the_manual_run(tmp_path):
-    assert all(follow("docs/commands.md", tmp_path))
-    assert list(tmp_path.glob("results/*/plots/score.pdf"))
+@pytest.mark.parametrize(
+    ("page", "made"), [("commands", "score.pdf"), ("reproduction", "runs.csv")]
+)
+def test_the_commands_of_the_manual_run(tmp_path, page, made):
+    assert all(follow(f"docs/{page}.md", tmp_path))
+    assert list(tmp_path.rglob(made))
 
 
 def test_the_manual_names_every_command_and_option():

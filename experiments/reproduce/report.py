@@ -57,6 +57,7 @@ def write_report(studies: Studies, folder: Path) -> Path:
     for content in contents:
         if isinstance(content, Figure):
             content.draw(folder / FIGURES)
+    costs = studies.cpu_seconds()
     root = Path(os.path.relpath(ROOT, folder)).as_posix()
     text = Template((HERE / "report.md").read_text("utf-8")).substitute(
         {name: "\n".join(_shown(each, root) for each in part) for name, part in sections.items()},
@@ -65,6 +66,8 @@ def write_report(studies: Studies, folder: Path) -> Path:
         seeds=len(studies.on_ab("TG").seeds),
         hardware=escape_markdown(describe_hardware()),
         versions=", ".join(map(" ".join, versions().items())),
+        runs=f"{len(costs):,}",
+        minutes=f"{sum(costs) / 60:.0f}",
         tally=_markdown(_tally(rulings)),
         explanations=_explanations(rulings),
         settings=_markdown(_settings(studies)),
@@ -91,7 +94,7 @@ def _markdown(table: Table) -> str:
 
 def _shown(exhibit: Exhibit, root: str) -> str:
     paths = (CONFIGS[name].relative_to(ROOT) for name in exhibit.configs)
-    source = "From " + " and ".join(f"[{path.name}]({root}/{path.as_posix()})" for path in paths)
+    source = "From " + ", ".join(f"[{path.name}]({root}/{path.as_posix()})" for path in paths)
     if isinstance(exhibit.content, Table):
         return f"{_markdown(exhibit.content)}\n{source}.\n"
     caption, stem = escape_markdown(exhibit.content.caption), f"{FIGURES}/{exhibit.content.name}"

@@ -1,5 +1,6 @@
 """The finished experiments, under the names that the papers use."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 from rrl.report.results import Results, VariantResults
@@ -25,6 +26,12 @@ class Studies:
 
     def step(self, full_length: int) -> int:
         return full_length // self.divisor
+
+    def cpu_seconds(self) -> list[float]:
+        """Of each distinct run."""
+        variants = (each for results in self.experiments.values() for each in results.variants)
+        distinct = {str(each.record.config): each.cpu_seconds for each in variants}
+        return list(itertools.chain(*distinct.values()))
 
     def grid(self, multiple: float, sample_size: int) -> VariantResults:
         point = f"max_variance={multiple * STANDARD_VARIANCE:g}, min_samples={sample_size}"
