@@ -1,14 +1,17 @@
 """The project's one way to compile a kernel, and the account of what compiling costs."""
 
+import contextlib
+import pickle
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba import extending
-from numba.core import event
+from numba.core import caching, event, serialize
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
@@ -34,7 +37,7 @@ def lean_kernel(function: Function) -> Function:
 
 def bare(array: Ints) -> Ints:
     """In a kernel, a view that can only be indexed, and not from the end. numba tests every index
-    into an array for being negative, which halves the speed of code that chases addresses."""
+    into an array for being negative, which slows code that chases addresses."""
     return array
 
 
@@ -55,26 +58,43 @@ def _compile_bare(array):  # type: ignore[no-untyped-def]
 
 def _compile(function: Function, **options: bool) -> Function:
     jit: Any = numba.njit
-    try:
-        compiled = jit(cache=True, error_model="numpy", **options)(function)
-    except RuntimeError:  # no folder to cache in
-        return cast(Function, jit(error_model="numpy", **options)(function))
-    if hasattr(compiled, "_cache"):  # not under NUMBA_DISABLE_JIT
-        _recompile_if_damaged(compiled._cache)
+    compiled = jit(error_model="numpy", **options)(function)
+    if not numba.config.DISABLE_JIT:
+        try:
+            compiled._cache = _Cache(function)
+        except RuntimeError:
+            _notice.text = (
+                "Compiling kernels; to cache them, set NUMBA_CACHE_DIR to a writable folder."
+            )
     return cast(Function, compiled)
 
 
-def _recompile_if_damaged(cache: Any) -> None:
-    load = cache.load_overload
+class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """numba would run damaged machine code, but zlib checks what it unpacks."""
 
-    def load_or_forget(*arguments: Any) -> Any:
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A damaged file or a full disk costs a compilation, and never a run."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return load(*arguments)
+            return super().load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
-            cache.flush()
+            with contextlib.suppress(OSError):
+                self.flush()
             return None
 
-    cache.load_overload = load_or_forget
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(signature, compiled)
 
 
 class _CompilerClock(event.Listener):  # type: ignore[misc]
@@ -96,20 +116,21 @@ class _CompilerClock(event.Listener):  # type: ignore[misc]
 
 
 class _ColdStartNotice(event.Listener):  # type: ignore[misc]
+    text = "Compiling kernels; later runs load them from the cache."
     said = False
 
     def on_start(self, started: Any) -> None:
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith("rrl."):
             self.said = True
-            print("Compiling kernels; later runs load them from the cache.", file=sys.stderr)
+            print(self.text, file=sys.stderr)
 
     def on_end(self, _: Any) -> None:
         pass
 
 
-_clock = _CompilerClock()
+_clock, _notice = _CompilerClock(), _ColdStartNotice()
 event.register("numba:compiler_lock", _clock)
-event.register("numba:compile", _ColdStartNotice())
+event.register("numba:compile", _notice)
 
 
 def cpu_seconds() -> float:
