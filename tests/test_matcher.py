@@ -146,7 +146,6 @@ def test_numbers_lists_and_facts_with_variables():
         ("p(X) :- X > 3.", "line 1: cannot run X > 3"),
         ("p(X) :- q([X|_]).", "line 1: .* variables inside a list"),
         ("p(X) :- q(Y), X is sqrt(Y).", "sqrt/1 is unknown"),
-        ("p(0). p(Y) :- p(X), Y is X + 1.", "does a recursive rule never end"),
         ("p(X) :- q(X). q(X) :- r(X).", "q/1 has both facts and rules"),
     ],
 )

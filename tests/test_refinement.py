@@ -11,6 +11,7 @@ from rrl.logic.language import Language
 from rrl.logic.parser import parse_program, parse_term
 from rrl.logic.refinement import Scope, candidates
 from rrl.logic.terms import conjunction, variables
+from rrl.regressors.tree import Tree
 from tests import naive
 
 
@@ -119,3 +120,21 @@ def test_compiled_candidates_agree_with_a_naive_solver_below_any_path(seed):
         chosen = rng.choice([at for at in common if scope.extend(tests[at]).types != scope.types])
         scope = scope.extend(tests[chosen])
         cases = [case for case, holds in zip(cases, truths[:, chosen], strict=True) if holds]
+
+
+def test_outcomes_that_packs_keep_are_those_of_the_example_in_hand():
+    """Nodes on one path share packs, and the actions of one state share those that ignore them."""
+    rng, world = Random(0), Blocks(Blocks.Settings(type="blocks", blocks=(4, 6)))
+    states = [world.observe(world.reset(rng))[0] for _ in range(6)]
+    examples = [state.only(action) for state in states for action in split(state.actions)]
+    tree = Tree(world.bias(), "everywhere")
+    leaf = tree.roots[0]
+    for goal in ("on(A,_2)", "clear(X)", "higher(_1,Y)", "above(V2,V1)"):
+        leaf, _ = tree.split(leaf, next(t for t in tree.candidates(leaf) if str(t.goal) == goal))
+    visits, truths = tree.survey(states)
+    assert leaf.id in visits[:, 0]
+    alone = Language(tree.bias)
+    for one, visited, found in zip(examples, visits.tolist(), truths.tolist(), strict=True):
+        path = visited[1::2][: tree.by_id[visited[0]].depth + 1]
+        expected = np.hstack([alone.truths(tree.by_id[node].scope, [one])[0] for node in path])
+        assert found[: len(expected)] == expected.tolist()

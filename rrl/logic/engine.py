@@ -113,7 +113,8 @@ class Engine:
             for predicate in cycle:
                 image.memory[image.relation(predicate) + machine.DERIVE] = derivation
                 image.underived.remove(predicate)
-            image.spread_change()
+            if not image.underived:
+                image.spread_change()
 
     def answers(
         self, queries: Sequence[Query], facts: bytes, static: bytes = b"", inputs: bytes = b""

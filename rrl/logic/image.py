@@ -62,9 +62,9 @@ class Image:
     def spread_change(self) -> None:
         """Marks the tables that depend on a changing relation; the others outlast a state."""
         flags = {predicate: at + machine.CHANGING for predicate, at in self.relations.items()}
-        changing = {predicate for predicate, flag in flags.items() if self.memory[flag]}
-        for predicate, flag in flags.items():
-            self.memory[flag] = not changing.isdisjoint(self.rules.needed_by([predicate]))
+        changing = self.rules.depending_on(it for it, flag in flags.items() if self.memory[flag])
+        for predicate in changing.intersection(flags):
+            self.memory[flags[predicate]] = 1
 
     def grow(self) -> None:
         """Makes room for more facts."""

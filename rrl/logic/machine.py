@@ -16,6 +16,7 @@ MAX_ARITY = 2**ARITY_BITS - 1
 SYMBOL_LIMIT = 2**32  # symbols lie strictly between 0 and this; other words are floats
 MAX_TRIES = 10**9  # of rows and branches, by one query or by all the tests on one action
 SHORT_RELATION = 4  # up to this many rows, a scan beats building an index
+LOW_HALF, GOLDEN = 2**32 - 1, 0x61C88647  # for Knuth's multiplicative hashing
 
 # Registers. Address 0 holds FAIL, and ends every linked list.
 STATUS, CULPRIT, LOW, HIGH, ARENA, SIZE, RELATIONS, ONE = range(1, 9)
@@ -74,7 +75,9 @@ def _append(memory: Ints, relation: int, row: int) -> None:
 
 @lean_kernel
 def _mix(digest: int, word: int) -> int:
-    return (digest * 8191 + ((word ^ (word >> 23) ^ (word >> 43)) & 0xFFFFFFFF)) & 0xFFFFFFFFFF
+    """Symbols differ in their low bits and numbers in their high ones. Nothing overflows."""
+    scrambled = (word >> 32 & LOW_HALF) * GOLDEN >> 27
+    return digest * GOLDEN + scrambled + (word & LOW_HALF) & LOW_HALF
 
 
 @lean_kernel

@@ -15,6 +15,7 @@ from rrl.logic.terms import Term, Value, Var, write
 MAX_NESTING = 60
 
 # Operators have Prolog's priorities, except `:`, which binds loosely as in `rmode(3: p(+X))`.
+# A term of plain constants is one token, FLAT, since data sets hold little else.
 _GRAMMAR = r"""
 program: clause*
 clause: sentence END
@@ -31,7 +32,7 @@ single: sentence END?
 ?product: signed | product (TIMES | MOD) signed -> infix
 ?signed: primary | (SIGN | MODE) signed -> prefix
 ?primary: NUMBER -> number | VARIABLE -> variable | (ATOM | QUOTED) -> atom
-    | FUNCTOR argument ("," argument)* ")" -> compound
+    | FUNCTOR argument ("," argument)* ")" -> compound | FLAT -> flat
     | "[" (argument ("," argument)*)? "]" -> items
     | "[" argument ("," argument)* "|" argument "]" -> partial_list
     | "(" sentence ")"
@@ -51,6 +52,9 @@ TIMES: /\/\/|\*\*|[*\/^]/
 NUMBER: /[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?/
 VARIABLE.1: /[A-Z_]\w*/
 FUNCTOR.2: /[^\W\dA-Z_]\w*\(/ | QUOTED "("
+FLAT.3: WORD "(" CONSTANT (/, ?/ CONSTANT)* ")"
+CONSTANT: WORD | /-?[0-9]{1,15}(\.[0-9]+)?/
+WORD: /[a-z][A-Za-z0-9_]*/
 ATOM: /[^\W\d]\w*|!/
 QUOTED: /'([^'\\\n]|\\.|'')*'/ | /"([^"\\\n]|\\.|"")*"/
 COMMENT.4: /%[^\n]*/ | /\/\*[\s\S]*?\*\//
@@ -79,6 +83,10 @@ def _unquote(text: str) -> str:
         lambda found: controls.get(found[1], found[1]) if found[1] else quote,
         text[1:-1],
     )
+
+
+def _number(text: str) -> int | float:
+    return int(text) if text.lstrip("-").isdigit() else float(text)
 
 
 class _Terms(Transformer[Token, Any]):
@@ -112,17 +120,21 @@ class _Terms(Transformer[Token, Any]):
 
     def number(self, parts: list[Any]) -> Value:
         if not math.isfinite(float(parts[0])):
-            raise OverflowError(f"line {parts[0].line}: the number {parts[0][:20]} is too large")
-        return int(parts[0].lstrip("0") or 0) if parts[0].isdigit() else float(parts[0])
+            raise OverflowError(parts[0])
+        return _number(re.sub("^0+(?=[0-9])", "", parts[0]))
 
     def variable(self, parts: list[Any]) -> Value:
         return Var(f"_#{next(self._anonymous)}" if parts[0] == "_" else str(parts[0]))
 
     def atom(self, parts: list[Any]) -> Value:
-        return _unquote(str(parts[0]))
+        return Var(str(parts[0])) if parts[0][0].isupper() else _unquote(str(parts[0]))  # as in Ä
 
     def compound(self, parts: list[Any]) -> Value:
         return Term(_unquote(parts[0][:-1]), tuple(parts[1:]))
+
+    def flat(self, parts: list[Any]) -> Value:
+        name, *args = parts[0][:-1].replace(" ", "").replace("(", ",").split(",")
+        return Term(name, tuple([arg if arg[0].isalpha() else _number(arg) for arg in args]))
 
     def items(self, parts: list[Any]) -> Value:
         return Term("[]", tuple(parts))
@@ -140,7 +152,8 @@ def _parse(text: str, start: str, place: Callable[[int], str]) -> Any:
     try:
         return _parser().parse(text, start=start)
     except OverflowError as error:
-        raise InputError(f"{place(1)}: {error}") from None
+        (number,) = error.args
+        raise InputError(f"{place(number.line)}: the number {number[:20]} is too large") from None
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             problem = "the text ends too early; is a bracket or a full stop missing?"

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from rrl.errors import InputError
 from rrl.logic.goals import Choice, Comparison, Count, Goal, Lookup, Negation, variables_of
@@ -66,6 +66,19 @@ def called(goal: Value, monotone: bool = True) -> Iterator[tuple[Predicate, bool
             yield goal.predicate, monotone
 
 
+def _reachable(
+    starts: Iterable[Predicate], links: Mapping[Predicate, Iterable[Predicate]]
+) -> set[Predicate]:
+    reached = set(starts)
+    pending = list(reached)
+    while pending:
+        for predicate in links.get(pending.pop(), ()):
+            if predicate not in reached:
+                reached.add(predicate)
+                pending.append(predicate)
+    return reached
+
+
 class Rule:
     def __init__(self, clause: Clause) -> None:
         term, self.where = clause.term, clause.where
@@ -100,6 +113,10 @@ class Rules:
             for predicate, rules in self.clauses.items()
             if not all(rule.is_fact for rule in rules)
         }
+        self._callers: dict[Predicate, list[Predicate]] = defaultdict(list)
+        for predicate, callees in self._calls.items():
+            for callee in callees:
+                self._callers[callee].append(predicate)
         self.inlined = {
             predicate
             for predicate, callees in self._calls.items()
@@ -130,18 +147,15 @@ class Rules:
 
     def needed_by(self, predicates: Iterable[Predicate]) -> set[Predicate]:
         """These predicates and all that they depend on."""
-        needed = set(predicates)
-        pending = list(needed)
-        while pending:
-            for callee in self._calls.get(pending.pop(), ()):
-                if callee not in needed:
-                    needed.add(callee)
-                    pending.append(callee)
-        return needed
+        return _reachable(predicates, self._calls)
+
+    def depending_on(self, predicates: Iterable[Predicate]) -> set[Predicate]:
+        """These predicates and all that depend on them."""
+        return _reachable(predicates, self._callers)
 
     def derived_with(self, predicate: Predicate) -> list[Predicate]:
         """The predicates that are mutually recursive with this one, itself included."""
-        cycle = sorted(p for p in self.needed_by([predicate]) if predicate in self.needed_by([p]))
+        cycle = sorted(self.needed_by([predicate]) & self.depending_on([predicate]))
         for rule in (rule for member in cycle for rule in self.clauses[member]):
             for callee, monotone in called(rule.body):
                 if callee in cycle and not monotone:

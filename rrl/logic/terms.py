@@ -32,6 +32,7 @@ COMPARISONS = ("=", "\\=", "==", "\\==", "<", "=<", ">", ">=", "=:=", "=\\=", "i
 _INFIX = {":-": 1200, ";": 1100, "->": 1050, ",": 1000, ":": 990, "+": 500, "-": 500}
 _INFIX |= dict.fromkeys(COMPARISONS, 700) | dict.fromkeys(("*", "/", "//", "mod"), 400)
 _PREFIX = {":-": 1200, "\\+": 900, "+": 200, "-": 200, "+-": 200, "#": 200}
+_ARGUMENT = 998  # a priority below the comma's, and not that of its operands
 _PLAIN_ATOM = re.compile(r"[a-z][A-Za-z0-9_]*")
 _OPERATOR_WORD = re.compile(  # ours and SWI-Prolog's
     "as|discontiguous|div|divmod|dynamic|initialization|is|meta_predicate|mod|module_transparent|"
@@ -45,7 +46,7 @@ def write(value: Value, priority: int = 1200) -> str:
     if isinstance(value, Var):
         return "_" if is_anonymous(value) else value.name
     if isinstance(value, str):
-        is_operand = priority not in (999, 1200)
+        is_operand = priority not in (_ARGUMENT, 1200)
         plain = _PLAIN_ATOM.fullmatch(value) and not (
             is_operand and _OPERATOR_WORD.fullmatch(value)
         )
@@ -60,7 +61,7 @@ def write(value: Value, priority: int = 1200) -> str:
         own = _PREFIX[name]
         text = name + (" " if own > 200 else "") + write(args[0], own - 1)
     else:
-        listed = ",".join(write(arg, 999) for arg in args)
+        listed = ",".join(write(arg, _ARGUMENT) for arg in args)
         return f"[{listed}]" if name == "[]" else write(name) + (f"({listed})" if args else "")
     return text if own <= priority else f"({text})"
 
