@@ -54,10 +54,10 @@ class Task(ABC):
         """The domain's own distance, where it has one."""
         return None
 
-    def defaults(self, learner: str) -> dict[str, dict[str, Any]]:
+    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
         """Defaults of the blocks `regressor`, `agent`, `guidance` and `evaluation` on this task.
 
-        `learner` is a regressor's type, or `policy`.
+        `learner` is a regressor's type, or `policy`; `guided` says whether the run has guidance.
         """
         return {}
 

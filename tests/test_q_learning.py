@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from rrl import RIB
+from rrl import RIB, TG
 from rrl.agents import episodes
 from rrl.agents.base import boltzmann
 from rrl.agents.q_learning import QLearning, QLearningSettings
@@ -50,3 +50,26 @@ def test_boltzmann_chooses_in_proportion_to_the_exponentials():
     rng = Random(0)
     counts = Counter(boltzmann([1000, 1000.1], 0.1, rng) for _ in range(5000))
     assert counts[1] / counts[0] == pytest.approx(math.e, rel=0.1)
+
+
+def test_a_full_trace_gives_each_step_the_return_that_followed_it():
+    agent, rng = exact_agent(trace=1, bootstrap_at_limit=False, temperature=10), Random(0)
+    for _ in range(100):
+        episode = episodes.train(agent, WORLD, rng)
+        first = episode.steps[0]
+        expected = episode.terminated * 0.9 ** (len(episode.steps) - 1)
+        assert agent.predict([first.situation.only(first.action)]) == pytest.approx([expected])
+
+
+def test_replay_repeats_recent_and_rewarded_episodes_until_a_change_is_announced():
+    leaf = TG(WORLD.bias(), min_samples=10**6)
+    agent, rng = (
+        QLearning(QLearningSettings(replay=2, replay_rewarded=4, memory=1), leaf),
+        Random(0),
+    )
+    steps = len(episodes.train(agent, WORLD, rng, guided=True).steps)
+    assert f"({7 * steps} examples)" in agent.show()
+    agent.announce()
+    failed = episodes.train(agent, WORLD, rng)
+    assert not failed.terminated
+    assert f"({7 * steps + 3 * len(failed.steps)} examples)" in agent.show()

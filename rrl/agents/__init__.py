@@ -20,9 +20,11 @@ def agent_class(name: str) -> Any:
     return look_up(AGENTS, name, "agent")
 
 
-def defaults_for(task: Task, learner: str, drifting: bool) -> dict[str, dict[str, Any]]:
+def defaults_for(
+    task: Task, learner: str, *, drifting: bool, guided: bool
+) -> dict[str, dict[str, Any]]:
     """The defaults of each block of a config: what suits this kind of task, then the task's own."""
-    blocks = task.defaults(learner)
+    blocks = task.defaults(learner, guided)
     if learner == "policy":
         return blocks | {"agent": {"deterministic": not task.noisy} | blocks.get("agent", {})}
     suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=drifting)

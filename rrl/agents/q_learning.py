@@ -1,5 +1,6 @@
 """Relational Q-learning: a first-order regressor stands in for the table of Q-values."""
 
+from collections import deque
 from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar, Literal
@@ -12,7 +13,7 @@ from rrl.compilation import Floats
 from rrl.environments.base import Episode
 from rrl.learner import Format, ModelSize
 from rrl.logic.facts import Situation
-from rrl.regressors import Regressor
+from rrl.regressors.base import Regressor
 
 
 class QLearningSettings(AgentSettings):
@@ -21,6 +22,11 @@ class QLearningSettings(AgentSettings):
     temperature: float = Field(0.1, gt=0)
     epsilon: float = Field(0.3, ge=0, le=1)
     bootstrap_at_limit: bool = True  # or else a truncated episode counts as over
+    # Beyond the papers, whose Q-learning has these three at 0.
+    trace: float = Field(0.0, ge=0, le=1)  # λ
+    replay: int = Field(0, ge=0, le=100)  # recent episodes learned again after each new one
+    replay_rewarded: int = Field(0, ge=0, le=100)  # the same, of those with a positive reward
+    memory: int = Field(100, ge=1, le=100_000)  # episodes of each kind that are kept for replay
 
 
 class QLearning(Agent):
@@ -29,6 +35,11 @@ class QLearning(Agent):
     def __init__(self, settings: QLearningSettings, regressor: Regressor) -> None:
         self.settings, self.regressor = settings, regressor
         self._lowest_reward = 0.0
+        self._recent: deque[Episode] = deque(maxlen=settings.memory if settings.replay else 0)
+        self._rewarded: deque[Episode] = deque(
+            maxlen=settings.memory if settings.replay_rewarded else 0
+        )
+        self._rng = Random(0)
 
     def explore(self, situation: Situation, rng: Random) -> int:
         own = self.settings
@@ -39,11 +50,28 @@ class QLearning(Agent):
         return greedy(self.predict([situation]).tolist(), rng)
 
     def learn(self, episode: Episode) -> None:
-        """Goes through the steps last first, with the target r + γ·max Q(s′, a′)."""
-        following = episode.cut_at if self.settings.bootstrap_at_limit else None
+        self._recent.append(episode)
+        if any(step.reward > 0 for step in episode.steps):
+            self._rewarded.append(episode)
+        own, lessons = self.settings, [episode]
+        for kept, count in ((self._recent, own.replay), (self._rewarded, own.replay_rewarded)):
+            lessons += self._rng.choices(kept, k=count) if kept else ()
+        for lesson in lessons:
+            self._back_up(lesson)
+
+    def _back_up(self, episode: Episode) -> None:
+        """Goes through the steps last first, with the target r + γ·max Q(s′, a′).
+
+        With a trace, the next step's own target takes the share λ of that maximum's place.
+        """
+        own, target = self.settings, None
+        following = episode.cut_at if own.bootstrap_at_limit else None
         for situation, _, action, reward in reversed(episode.steps):
             self._lowest_reward = min(self._lowest_reward, reward)
-            target = reward + self.settings.discount * self._value(following)
+            value = self._value(following)
+            if target is not None:
+                value += own.trace * (target - value)
+            target = reward + own.discount * value
             self.regressor.learn([situation.only(action)], np.array([target]))
             following = situation
 
@@ -59,6 +87,8 @@ class QLearning(Agent):
         return self.regressor.predict(situations)
 
     def announce(self) -> None:
+        self._recent.clear()
+        self._rewarded.clear()
         self.regressor.announce()
 
     def counters(self) -> dict[str, int]:

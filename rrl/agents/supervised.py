@@ -10,7 +10,7 @@ from rrl.compilation import Floats
 from rrl.datasets.base import Labelled
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.facts import Situation
-from rrl.regressors import Regressor
+from rrl.regressors.base import Regressor
 from rrl.regressors.display import show_trees
 from rrl.settings import Settings
 

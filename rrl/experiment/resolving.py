@@ -270,7 +270,8 @@ def _with_defaults(config: Block, kind: Kind, target: Any, drifting: bool) -> Bl
         learner = str(config["regressor"]["type"]).lower()
         with blamed_on(config["regressor"].place_of("type")):
             regressors.regressor_class(learner)
-    defaults = as_block(agents.defaults_for(target, learner, drifting), "the task's defaults")
+    suited = agents.defaults_for(target, learner, drifting=drifting, guided="guidance" in config)
+    defaults = as_block(suited, "the task's defaults")
     for key in [*types, "evaluation", *config.only("guidance")]:
         given = config.section(key)
         block = merged(defaults.section(key), given)

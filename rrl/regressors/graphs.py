@@ -17,7 +17,7 @@ from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
 
 # A link's columns. ROUGH_LABEL leaves out fractions; each range ends where the next link's starts.
 LABEL, ROUGH_LABEL, MEMBERS, AMOUNTS = range(4)
-# A state's columns: its number of vertices, and where its facts and its actions lie among the links.
+# A state's columns: how many vertices it has, and where its facts and actions lie among the links.
 VERTICES, FACTS, ACTIONS, LINKS_END = range(4)
 
 
@@ -167,6 +167,6 @@ def _refine_colours(state: Ints, links: Ints, members: Ints, keys: Ints) -> None
         digest = _coloured(links, link, members, colours)
         for member in range(links[link, MEMBERS], links[link + 1, MEMBERS]):
             for other in range(links[link, MEMBERS], member):  # go(a,a) is not go(a,b)
-                digest = _mix(digest, np.int64(members[member] == members[other]))
+                digest = _mix(digest, int(members[member] == members[other]))
         keys[0] += digest
         keys[1 + link - state[ACTIONS]] = digest

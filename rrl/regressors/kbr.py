@@ -91,9 +91,14 @@ class KBR(Regressor):
         new = self.covariances(self.store.points[done:]) if done < size else np.zeros((0, 0))
         if done == 0:
             new[np.diag_indices(size)] += self.settings.noise
-            self._factor[: size * (size + 1) // 2] = np.linalg.cholesky(new)[np.tri(size, dtype=bool)]
+            self._factor[: size * (size + 1) // 2] = np.linalg.cholesky(new)[
+                np.tri(size, dtype=bool)
+            ]
         for place, covariances in enumerate(new if done else (), done):
-            row, start = dtpsv(place, self._factor, covariances[:place], trans=1), place * (place + 1) // 2
+            row, start = (
+                dtpsv(place, self._factor, covariances[:place], trans=1),
+                place * (place + 1) // 2,
+            )
             self._factor[start : start + place] = row
             self._factor[start + place] = np.sqrt(max(1 - row @ row, 0) + self.settings.noise)
         self._factored = size

@@ -28,7 +28,12 @@ class InstanceBased(Regressor):
     def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:
         """Values that only rise, and their envelope, suit only a fixed, deterministic task."""
         if noisy:
-            return {"prediction": "mean", "elimination": "oldest", "neighbours": 3, "max_examples": 1000}
+            return {
+                "prediction": "mean",
+                "elimination": "oldest",
+                "neighbours": 3,
+                "max_examples": 1000,
+            }
         return {"elimination": "contradicted"} if drifting else {}
 
 

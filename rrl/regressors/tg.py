@@ -63,7 +63,14 @@ class TG(Regressor):
             if self._changed:
                 self.tests = with_room(self.tests, len(widths), 2, int(widths.max()))
             taken, operator, node, candidate = stats.absorb(
-                self.totals, self.tests, widths, visits, truths, targets[batch], self.criteria, critical
+                self.totals,
+                self.tests,
+                widths,
+                visits,
+                truths,
+                targets[batch],
+                self.criteria,
+                critical,
             )
             start += taken
             self._changed = operator != stats.NOTHING

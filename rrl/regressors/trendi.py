@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from rrl.compilation import Flags, Floats, Ints, kernel
+from rrl.compilation import Flags, Floats
 from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors.neighbours import NeighbourSettings, distinct_rows
@@ -27,7 +27,6 @@ class TrendiSettings(NeighbourSettings):
     min_samples: int = Field(100, ge=4)
     improvement: float = Field(1.0, gt=0, le=1)  # b of equation 3
     max_nodes: int = Field(1000, ge=1)
-    scoring: str = "mean"
 
 
 class SavedTrendi(Settings):
@@ -39,19 +38,6 @@ class SavedTrendi(Settings):
 class Leaf:
     store: Store = field(default_factory=Store)
     wait: float = 0  # new examples before the next try at a split
-
-
-@kernel
-def _envelope_errors(bounds: Floats, order: Ints, values: Floats, sides: Flags) -> Floats:
-    """Each test's leave-one-out error, where `order` sorts each row of `bounds` downwards."""
-    errors = np.zeros(len(sides))
-    for test, side in enumerate(sides):
-        for left_out, value in enumerate(values):
-            for other in order[left_out]:
-                if side[other] == side[left_out]:
-                    errors[test] += abs(value - bounds[left_out, other])
-                    break
-    return errors
 
 
 class TRENDI(InstanceBased):
@@ -100,9 +86,9 @@ class TRENDI(InstanceBased):
             return
         unsplit = np.ones((1, len(store)), np.uint8)
         errors = self._errors(store, np.vstack([unsplit, truths.T[usable]]))
-        errors = np.round(errors / max(errors[0], 1e-9), 9)  # rounding must not break ties
-        best = int(np.argmin(errors[1:]))
-        if errors[1 + best] < self.settings.improvement * errors[0]:
+        shares = np.round(errors / max(errors[0], 1e-9), 9)  # rounding must not break ties
+        best = int(np.argmin(shares[1:]))
+        if shares[1 + best] < self.settings.improvement * shares[0]:
             holds = truths[:, usable[best]] == 1
             yes, no = self.tree.split(node, self.tree.candidates(node)[usable[best]])
             del self.leaves[node.id]
@@ -110,16 +96,11 @@ class TRENDI(InstanceBased):
 
     def _errors(self, store: Store, sides: Flags) -> Floats:
         """For each row of `sides`, the summed error in predicting each example from the others on
-        its side."""
+        its side, by equation 1. The envelope would not do: taking examples away only lowers it."""
         distances, values = self.metric.distances(store.points, store.points), store.values
         np.fill_diagonal(distances, np.inf)
-        if self.settings.scoring == "envelope":
-            bounds = values - self.settings.max_variance * distances
-            return _envelope_errors(bounds, np.argsort(-bounds, axis=1), values, sides)
         weights = 1 / (distances + self.settings.delta)
         terms = weights * values
-        if self.settings.scoring == "discounted":
-            terms -= self.settings.max_variance * (1 - self.settings.delta * weights) * (weights > 0)
         yes = sides.T.astype(np.float64)
 
         def own_side(matrix: Floats) -> Floats:

@@ -74,7 +74,7 @@ class WalkDistance:
 
 @lean_kernel
 def _merge(keys: Ints, counts: Floats, size: int) -> int:
-    """Sorts the first entries by key (Shell's method), adds up equal ones, and counts those left."""
+    """Sorts the first entries by key (Shell's method), adds up equal ones, counts the rest."""
     gap = size
     while gap > 1:
         gap = gap * 4 // 9 | 1 if gap > 9 else 1
@@ -122,20 +122,30 @@ def _describe(
 ) -> int:
     """Fills in the points. Stops at one that does not fit, and returns the width that it needs."""
     example = 0
-    keys, counts = np.empty((2, MAX_WALKS + len(links)), np.int64), np.empty((2, MAX_WALKS + len(links)))
+    keys, counts = (
+        np.empty((2, MAX_WALKS + len(links)), np.int64),
+        np.empty((2, MAX_WALKS + len(links))),
+    )
     for state in states:
         most_edges = 0
         for link in range(state[FACTS], state[LINKS_END]):
             most_edges += (links[link + 1, MEMBERS] - links[link, MEMBERS]) ** 2
         edges = np.empty((most_edges + 1, 3), np.int64)  # label, target, the source's next edge
-        labels, first_edge = np.empty(state[VERTICES], np.int64), np.empty(state[VERTICES], np.int64)
+        labels, first_edge = (
+            np.empty(state[VERTICES], np.int64),
+            np.empty(state[VERTICES], np.int64),
+        )
         for action in range(state[ACTIONS], state[LINKS_END]):
             point, edge, size, numbers = points[example], 0, 0, 0
             for vertex in range(len(labels)):
                 labels[vertex] = first_edge[vertex] = 0
             for fact in range(state[FACTS], state[ACTIONS] + 1):
                 link = action if fact == state[ACTIONS] else fact
-                label, start, end = links[link, ROUGH_LABEL], links[link, MEMBERS], links[link + 1, MEMBERS]
+                label, start, end = (
+                    links[link, ROUGH_LABEL],
+                    links[link, MEMBERS],
+                    links[link + 1, MEMBERS],
+                )
                 if start == end:
                     keys[1, size], counts[1, size] = _mix(label, start - end), 1
                     size += 1
@@ -146,10 +156,16 @@ def _describe(
                     for other in range(one if directed else start, end):
                         if other != one:
                             edge += 1
-                            edges[edge, 0], edges[edge, 1] = _mix(place, other - start), members[other]
+                            edges[edge, 0], edges[edge, 1] = (
+                                _mix(place, other - start),
+                                members[other],
+                            )
                             edges[edge, 2], first_edge[source] = first_edge[source], edge
                 for amount in range(links[link, AMOUNTS], links[link + 1, AMOUNTS]):
-                    keys[0, numbers], counts[0, numbers] = places[amount], np.arcsinh(amounts[amount])
+                    keys[0, numbers], counts[0, numbers] = (
+                        places[amount],
+                        np.arcsinh(amounts[amount]),
+                    )
                     numbers += 1
             _record(point, keys[0], counts[0], _merge(keys[0], counts[0], numbers), scales[0])
             _record(point, keys[1], counts[1], _merge(keys[1], counts[1], size), scales[0])
@@ -202,7 +218,7 @@ def _slot(table: Ints, label: int) -> int:
 
 @kernel
 def _squared_distances(queries: Ints, stored: Ints, out: Floats) -> None:
-    """Scatters a few queries into a table by label, so that each stored feature is looked up once."""
+    """Scatters a few queries into a table by label, to look each stored feature up once."""
     asked, held = queries.view(np.float64), stored.view(np.float64)
     sums = np.empty(LANES)
     for start in range(0, len(queries), LANES):

@@ -42,7 +42,9 @@ def _check(goal: Any) -> None:
     if goal.name in (",", ";", "\\+", "not"):
         for part in goal.args:
             _check(part)
-    elif goal.name not in COMPARISONS and (name := show_predicate(goal.predicate)) not in PREDICATES:
+    elif (
+        goal.name not in COMPARISONS and (name := show_predicate(goal.predicate)) not in PREDICATES
+    ):
         raise InputError(f"scenes have no {name}; {did_you_mean(name, PREDICATES)}")
     elif not all(isinstance(arg, Var) for arg in goal.args):
         raise InputError(f"the arguments of {goal} must be variables, which start with a capital")

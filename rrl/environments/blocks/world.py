@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, field_validator
 
+from rrl.environments import tuned
 from rrl.environments.base import Environment, Episode
 from rrl.environments.blocks.distance import BlocksDistance
 from rrl.errors import InputError, did_you_mean
@@ -25,8 +26,6 @@ GOALS = {"stack": 0, "unstack": 0, "on(A,B)": 2, "clear(A)": 1, "clear(A), clear
 
 Stack = tuple[str, ...]  # from the floor upwards
 Move = tuple[str, str, str]
-
-LEARNER_DEFAULTS: dict[str, dict[str, dict[str, Any]]] = {}
 
 
 class State(NamedTuple):
@@ -67,8 +66,8 @@ class Blocks(Environment[State]):
     def metric(self) -> Metric:
         return BlocksDistance(self.settings.mismatch_penalty)
 
-    def defaults(self, learner: str) -> dict[str, dict[str, Any]]:
-        return LEARNER_DEFAULTS.get(learner, {})
+    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
+        return tuned.for_blocks(learner, guided)
 
     def reset(self, rng: Random) -> State:
         """Uniform over all arrangements that are not yet at the goal."""
@@ -89,7 +88,7 @@ class Blocks(Environment[State]):
 
     def step(self, state: State, action: Move, rng: Random) -> tuple[State, float, bool, bool]:
         _, block, target = action
-        stacks = [(block,)] if target == FLOOR else []
+        stacks: list[Stack] = [(block,)] if target == FLOOR else []
         for stack in state.stacks:
             if stack[-1] == target:
                 stacks.append((*stack, block))
@@ -131,7 +130,9 @@ class Blocks(Environment[State]):
 
     def describe(self, start: State) -> dict[str, Any]:
         goal = self.settings.goal.translate(dict(zip(map(ord, "AB"), start.named, strict=False)))
-        pairs = (pair for stack in start.stacks for pair in zip(stack, (FLOOR, *stack), strict=False))
+        pairs = (
+            pair for stack in start.stacks for pair in zip(stack, (FLOOR, *stack), strict=False)
+        )
         return {"start": [f"on({block},{below})" for block, below in pairs], "goal": goal}
 
 

@@ -61,7 +61,7 @@ class Pddl(Environment[State]):
     def default_bias(self) -> Bias:
         return Bias(derived_bias(self.domain, self.problems), "the derived bias")
 
-    def defaults(self, learner: str) -> dict[str, dict[str, Any]]:
+    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
         return {"guidance": {"every": 10, "traces": 10}}
 
     def notes(self) -> list[str]:

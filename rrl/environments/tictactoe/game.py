@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import model_validator
 
+from rrl.environments import tuned
 from rrl.environments.base import Environment, Episode
 from rrl.environments.tictactoe.players import (
     LINES,
@@ -28,8 +29,6 @@ _GRID: list[Fact] = [
     *(("on_line", CELLS[cell], f"line{n + 1}") for n, line in enumerate(LINES) for cell in line),
 ]
 _MOVES = [("play", cell) for cell in CELLS]
-
-LEARNER_DEFAULTS: dict[str, dict[str, dict[str, Any]]] = {}
 
 
 class Board(NamedTuple):
@@ -58,8 +57,8 @@ class TicTacToe(Environment[Board]):
     def default_bias(self) -> Bias:
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
 
-    def defaults(self, learner: str) -> dict[str, dict[str, Any]]:
-        return LEARNER_DEFAULTS.get(learner, {})
+    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
+        return tuned.for_tictactoe(learner)
 
     def reset(self, rng: Random) -> Board:
         return self._reply(Board(0, 0), rng) if self.settings.first == "opponent" else Board(0, 0)
@@ -81,7 +80,9 @@ class TicTacToe(Environment[Board]):
         if free_cells(*board):
             return board, 0.0, False, False
         own = self.settings
-        reward = own.win if has_line(board.mine) else own.loss if has_line(board.theirs) else own.draw
+        reward = (
+            own.win if has_line(board.mine) else own.loss if has_line(board.theirs) else own.draw
+        )
         return board, reward, True, False
 
     def _reply(self, board: Board, rng: Random) -> Board:
