@@ -2,12 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from rrl.compilation import Floats, Ints
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.settings import Settings, SourceFile
+
+Defaults = dict[str, dict[str, Any]]
+"""Settings, by block of a config."""
+
+
+class Training(NamedTuple):
+    """What defaults may depend on, besides the task and the learner."""
+
+    guided: bool
+    drifting: bool  # the schedule has several stages
 
 
 class Metric(Protocol):
@@ -54,10 +64,10 @@ class Task(ABC):
         """The domain's own distance, where it has one."""
         return None
 
-    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
+    def defaults(self, learner: str, training: Training) -> Defaults:
         """Defaults of the blocks `regressor`, `agent`, `guidance` and `evaluation` on this task.
 
-        `learner` is a regressor's type, or `policy`; `guided` says whether the run has guidance.
+        `learner` is a regressor's type, or `policy`.
         """
         return {}
 

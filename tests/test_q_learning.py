@@ -10,6 +10,7 @@ from rrl import RIB, TG
 from rrl.agents import episodes
 from rrl.agents.base import boltzmann
 from rrl.agents.q_learning import QLearning, QLearningSettings
+from rrl.environments.base import Episode
 from rrl.environments.blocks import Blocks
 
 WORLD = Blocks(Blocks.Settings(type="blocks", goal="unstack", blocks=4))
@@ -64,12 +65,11 @@ def test_a_full_trace_gives_each_step_the_return_that_followed_it():
 def test_replay_repeats_recent_and_rewarded_episodes_until_a_change_is_announced():
     leaf = TG(WORLD.bias(), min_samples=10**6)
     agent, rng = (
-        QLearning(QLearningSettings(replay=2, replay_rewarded=4, memory=1), leaf),
+        QLearning(QLearningSettings(replay=2, replay_rewarded=4), leaf),
         Random(0),
     )
-    steps = len(episodes.train(agent, WORLD, rng, guided=True).steps)
-    assert f"({7 * steps} examples)" in agent.show()
+    first, *_ = steps = episodes.train(agent, WORLD, rng, guided=True).steps
+    assert f"({7 * len(steps)} examples)" in agent.show()
     agent.announce()
-    failed = episodes.train(agent, WORLD, rng)
-    assert not failed.terminated
-    assert f"({7 * steps + 3 * len(failed.steps)} examples)" in agent.show()
+    agent.learn(Episode(None, [first._replace(reward=0.0)]))
+    assert f"({7 * len(steps) + 3} examples)" in agent.show()

@@ -6,7 +6,7 @@ from rrl.agents.base import Agent
 from rrl.agents.supervised import Supervised
 from rrl.registry import look_up
 from rrl.regressors import regressor_class
-from rrl.task import Task
+from rrl.task import Defaults, Task, Training
 
 __all__ = ["AGENTS", "Agent", "Supervised", "agent_class", "defaults_for"]
 
@@ -20,12 +20,10 @@ def agent_class(name: str) -> Any:
     return look_up(AGENTS, name, "agent")
 
 
-def defaults_for(
-    task: Task, learner: str, *, drifting: bool, guided: bool
-) -> dict[str, dict[str, Any]]:
+def defaults_for(task: Task, learner: str, training: Training) -> Defaults:
     """The defaults of each block of a config: what suits this kind of task, then the task's own."""
-    blocks = task.defaults(learner, guided)
+    blocks = task.defaults(learner, training)
     if learner == "policy":
         return blocks | {"agent": {"deterministic": not task.noisy} | blocks.get("agent", {})}
-    suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=drifting)
+    suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=training.drifting)
     return blocks | {"regressor": suited | blocks.get("regressor", {})}

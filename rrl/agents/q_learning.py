@@ -26,7 +26,7 @@ class QLearningSettings(AgentSettings):
     trace: float = Field(0.0, ge=0, le=1)  # λ
     replay: int = Field(0, ge=0, le=100)  # recent episodes learned again after each new one
     replay_rewarded: int = Field(0, ge=0, le=100)  # the same, of those with a positive reward
-    memory: int = Field(100, ge=1, le=100_000)  # episodes of each kind that are kept for replay
+    memory: int = Field(100, ge=1, le=100_000)  # how many episodes count as recent
 
 
 class QLearning(Agent):
@@ -35,10 +35,7 @@ class QLearning(Agent):
     def __init__(self, settings: QLearningSettings, regressor: Regressor) -> None:
         self.settings, self.regressor = settings, regressor
         self._lowest_reward = 0.0
-        self._recent: deque[Episode] = deque(maxlen=settings.memory if settings.replay else 0)
-        self._rewarded: deque[Episode] = deque(
-            maxlen=settings.memory if settings.replay_rewarded else 0
-        )
+        self._recent: deque[Episode] = deque(maxlen=settings.memory)
         self._rng = Random(0)
 
     def explore(self, situation: Situation, rng: Random) -> int:
@@ -50,12 +47,12 @@ class QLearning(Agent):
         return greedy(self.predict([situation]).tolist(), rng)
 
     def learn(self, episode: Episode) -> None:
-        self._recent.append(episode)
-        if any(step.reward > 0 for step in episode.steps):
-            self._rewarded.append(episode)
         own, lessons = self.settings, [episode]
-        for kept, count in ((self._recent, own.replay), (self._rewarded, own.replay_rewarded)):
-            lessons += self._rng.choices(kept, k=count) if kept else ()
+        if own.replay or own.replay_rewarded:
+            self._recent.append(episode)
+            rewarded = [old for old in self._recent if any(step.reward > 0 for step in old.steps)]
+            lessons += self._rng.choices(self._recent, k=own.replay)
+            lessons += self._rng.choices(rewarded, k=own.replay_rewarded) if rewarded else ()
         for lesson in lessons:
             self._back_up(lesson)
 
@@ -88,7 +85,6 @@ class QLearning(Agent):
 
     def announce(self) -> None:
         self._recent.clear()
-        self._rewarded.clear()
         self.regressor.announce()
 
     def counters(self) -> dict[str, int]:

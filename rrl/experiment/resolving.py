@@ -35,6 +35,7 @@ from rrl.experiment.config import (
     Vocabulary,
 )
 from rrl.settings import Settings, SourceFile
+from rrl.task import Training
 
 _KEYS = {
     REINFORCEMENT: ("environment", "episodes", "agent", "guidance"),
@@ -270,7 +271,7 @@ def _with_defaults(config: Block, kind: Kind, target: Any, drifting: bool) -> Bl
         learner = str(config["regressor"]["type"]).lower()
         with blamed_on(config["regressor"].place_of("type")):
             regressors.regressor_class(learner)
-    suited = agents.defaults_for(target, learner, drifting=drifting, guided="guidance" in config)
+    suited = agents.defaults_for(target, learner, Training("guidance" in config, drifting))
     defaults = as_block(suited, "the task's defaults")
     for key in [*types, "evaluation", *config.only("guidance")]:
         given = config.section(key)

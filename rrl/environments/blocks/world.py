@@ -17,7 +17,7 @@ from rrl.errors import InputError, did_you_mean
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact
 from rrl.settings import Sizes
-from rrl.task import Metric, TaskSettings
+from rrl.task import Defaults, Metric, TaskSettings, Training
 
 FLOOR = "floor"
 MAX_BLOCKS = 10_000
@@ -66,8 +66,8 @@ class Blocks(Environment[State]):
     def metric(self) -> Metric:
         return BlocksDistance(self.settings.mismatch_penalty)
 
-    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
-        return tuned.for_blocks(learner, guided)
+    def defaults(self, learner: str, training: Training) -> Defaults:
+        return tuned.for_blocks(learner, training)
 
     def reset(self, rng: Random) -> State:
         """Uniform over all arrangements that are not yet at the goal."""

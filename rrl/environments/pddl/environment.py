@@ -23,7 +23,7 @@ from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, unpack
 from rrl.logic.terms import Term, conjunction
 from rrl.settings import SourceFile, source_files
-from rrl.task import TaskSettings
+from rrl.task import Defaults, TaskSettings, Training
 
 
 class PddlSettings(TaskSettings):
@@ -61,7 +61,7 @@ class Pddl(Environment[State]):
     def default_bias(self) -> Bias:
         return Bias(derived_bias(self.domain, self.problems), "the derived bias")
 
-    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
+    def defaults(self, learner: str, training: Training) -> Defaults:
         return {"guidance": {"every": 10, "traces": 10}}
 
     def notes(self) -> list[str]:

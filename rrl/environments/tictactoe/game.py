@@ -20,7 +20,7 @@ from rrl.environments.tictactoe.players import (
 from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, pack
-from rrl.task import TaskSettings
+from rrl.task import Defaults, TaskSettings, Training
 
 CELLS = [f"{column}{row}" for row in "123" for column in "abc"]
 _KINDS = ["corner", "edge", "corner", "edge", "centre", "edge", "corner", "edge", "corner"]
@@ -57,8 +57,8 @@ class TicTacToe(Environment[Board]):
     def default_bias(self) -> Bias:
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
 
-    def defaults(self, learner: str, guided: bool) -> dict[str, dict[str, Any]]:
-        return tuned.for_tictactoe(learner)
+    def defaults(self, learner: str, training: Training) -> Defaults:
+        return tuned.replaying_trees(learner)
 
     def reset(self, rng: Random) -> Board:
         return self._reply(Board(0, 0), rng) if self.settings.first == "opponent" else Board(0, 0)
