@@ -44,6 +44,7 @@ class Language:
         self.engine = Engine(bias.rules)
         self._bind_state = self.engine.compile_bindings(bias.roots, ABSENT)
         self._tests: dict[Hashable, int] = {}
+        self._variables: dict[Test, tuple[Test, frozenset[Var]]] = {}
         self._packs: dict[Hashable, Pack] = {}
         self._paths: dict[Hashable, tuple[int, int]] = {}
         self._candidates: dict[Hashable, list[_Candidates]] = {}
@@ -95,19 +96,25 @@ class Language:
         key = scope.signature
         if key not in self._candidates:
             by_use: dict[tuple[Var, ...], list[Test]] = {}
-            for test in candidates(scope):
-                own = variables(test.goal)
+            for test, own in map(self._with_variables, candidates(scope)):
                 by_use.setdefault(tuple(v for v in scope.introduced if v in own), []).append(test)
             self._candidates[key] = [
                 self._in_packs(scope, used, by_use[used]) for used in sorted(by_use, key=len)
             ]
         return self._candidates[key]
 
+    def _with_variables(self, test: Test) -> tuple[Test, frozenset[Var]]:
+        """One copy of a test serves all the scopes that allow it."""
+        known = self._variables.get(test)
+        if known is None:
+            known = self._variables[test] = test, frozenset(variables(test.goal))
+        return known
+
     def _in_packs(self, scope: Scope, used: tuple[Var, ...], tests: list[Test]) -> _Candidates:
         """A mode with a limit has packs of its own, so that the others outlast its closing."""
         modes, kinds = self.bias.modes, dict[tuple[bool, int | None], list[Test]]()
         for test in tests:
-            acts = not set(variables(test.goal)).isdisjoint(scope.action.args)
+            acts = not self._variables[test][1].isdisjoint(scope.action.args)
             kinds.setdefault((acts, modes[test.mode].limit and test.mode + 1), []).append(test)
         known = (*variables(scope.action), *self.bias.state_variables, *used)
         outcomes: dict[Test, int] = {}

@@ -4,8 +4,10 @@ Each block is labelled with its roles (moved, destination, A, B), and all others
 is a penalty for each coincidence of roles that holds in one example only, plus the least total edit
 distance over matchings of the stacks, where an unmatched stack costs its length.
 
-A point is `[stacks, coincidences, blocks, the stacks' codes in rising order]`. A code holds a
-stack's height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits each.
+A point is `[stacks, coincidences, blocks, skyline, the stacks' codes in rising order]`. A code holds
+a stack's height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits each.
+The skyline has a bit for each place of a grid, 8 wide and 7 high, that the stacks fill, sorted by height. An
+edit changes at most one, which gives a quick lower bound on the distance.
 """
 
 from collections.abc import Sequence
@@ -19,7 +21,7 @@ from rrl.logic.facts import Situation, constant_word, join_situations, predicate
 from rrl.logic.machine import MAX_ARITY
 from rrl.logic.terms import Term
 
-STACKS, COINCIDENCES, BLOCKS, CODES = range(4)
+STACKS, COINCIDENCES, BLOCKS, SKYLINE, CODES = range(5)
 LEVEL = 0xFFFF
 A_SHIFT, B_SHIFT, TOP_SHIFT = 16, 32, 48
 MOVED, DESTINATION, GOAL_A, GOAL_B = 1, 2, 4, 8
@@ -76,6 +78,17 @@ def _place(values: Ints, count: int, wanted: int) -> int:
     return -1
 
 
+@lean_kernel
+def _skyline(codes: Ints) -> int:
+    skyline = 0
+    for level in range(7):
+        reaching = 0
+        for code in codes:
+            reaching += code & LEVEL > level
+        skyline |= (1 << min(reaching, 8)) - 1 << 8 * level
+    return skyline
+
+
 @kernel
 def _describe(words: Ints, known: Ints, points: Ints) -> tuple[int, int]:
     """Fills in the points, as far as they fit. Returns the most stacks and blocks met, or -1s."""
@@ -107,11 +120,12 @@ def _describe(words: Ints, known: Ints, points: Ints) -> tuple[int, int]:
                 codes[stacks] = code
                 stacks += 1
         most_stacks, most_blocks = max(most_stacks, stacks), max(most_blocks, blocks)
+        skyline = _skyline(codes[:stacks])
         while words[at]:
             if words[at] != move or stacked != blocks or example == len(points):
                 return -1, -1
             moved, target, point = words[at + 1], words[at + 2], points[example]
-            point[STACKS], point[BLOCKS] = stacks, blocks
+            point[STACKS], point[BLOCKS], point[SKYLINE] = stacks, blocks, skyline
             point[COINCIDENCES] = (moved == a) + 2 * (moved == b) + 4 * (target == floor)
             point[COINCIDENCES] += 8 * (target == a) + 16 * (target == b)
             for stack in range(min(stacks, len(point) - CODES)):
@@ -185,8 +199,28 @@ def _best_matching(gains: Ints, rows: int, columns: int, scratch: Ints) -> int:
 
 
 @lean_kernel
-def _stack_distance(first: Ints, second: Ints, memo: Ints, gains: Ints, scratch: Ints) -> int:
-    """Starts from all stacks unmatched, and subtracts what the best matching gains."""
+def _digest(code: int) -> int:
+    """Different for all stacks of up to 11 blocks."""
+    height, a, b = code & LEVEL, code >> A_SHIFT & LEVEL, code >> B_SHIFT & LEVEL
+    return (((code >> TOP_SHIFT) * 12 + b) * 12 + a) * 12 + height
+
+
+@lean_kernel
+def _bits_set(word: int) -> int:
+    """The compiler makes one instruction of this loop."""
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
+
+
+@lean_kernel
+def _stack_distance(
+    first: Ints, second: Ints, enough: float, memo: Ints, gains: Ints, scratch: Ints
+) -> int:
+    """Starts from all stacks unmatched, and subtracts what the best matching gains. A distance
+    that reaches `enough` may come out too low, but not below that."""
     if first[STACKS] > second[STACKS]:
         first, second = second, first
     rows, columns = first[STACKS], second[STACKS]
@@ -196,7 +230,7 @@ def _stack_distance(first: Ints, second: Ints, memo: Ints, gains: Ints, scratch:
         most, favourite = 0, 0
         for column in range(columns):
             other = second[CODES + column]
-            slot = (own % 65521 * 40503 + other % 65519) & (MEMO_SIZE - 1)
+            slot = (_digest(own) * 40503 + _digest(other)) & (MEMO_SIZE - 1)
             if memo[slot, 0] != own or memo[slot, 1] != other:
                 memo[slot, 0], memo[slot, 1] = own, other
                 lengths = (own & LEVEL) + (other & LEVEL)
@@ -207,8 +241,10 @@ def _stack_distance(first: Ints, second: Ints, memo: Ints, gains: Ints, scratch:
         greedy_gain += most
         clash = clash or taken & favourite != 0
         taken |= favourite
-    gain = _best_matching(gains, rows, columns, scratch) if clash else greedy_gain
-    return int(first[BLOCKS] + second[BLOCKS] - gain)
+    blocks = int(first[BLOCKS] + second[BLOCKS])
+    if clash and blocks - greedy_gain < enough:
+        return blocks - _best_matching(gains, rows, columns, scratch)
+    return blocks - greedy_gain
 
 
 @lean_kernel
@@ -222,19 +258,26 @@ def _distances(
     scratch: Ints,
     out: Floats,
 ) -> None:
+    """With handicaps, starts from the point that the lower bound favours."""
     for number in range(len(queries)):
-        query, least = queries[number], np.inf
-        for place in range(len(stored)):
-            differing = query[COINCIDENCES] ^ stored[place, COINCIDENCES]
-            mismatches = 0
-            for bit in range(5):
-                mismatches += differing >> bit & 1
-            distance = penalty * mismatches
+        query, row = queries[number], out[number]
+        favourite, lowest = 0, np.inf
+        for place in range(len(handicaps)):
+            mismatches = _bits_set(query[COINCIDENCES] ^ stored[place, COINCIDENCES])
             size_gap = abs(query[BLOCKS] - stored[place, BLOCKS])
-            if len(handicaps) and distance + size_gap + handicaps[place] >= least:
-                distance = np.inf
-            else:
-                distance += _stack_distance(query, stored[place], memo, gains, scratch)
-                if len(handicaps):
-                    least = min(least, distance + handicaps[place])
-            out[number, place] = distance
+            edits = max(size_gap, _bits_set(query[SKYLINE] ^ stored[place, SKYLINE]))
+            row[place] = penalty * mismatches + edits + handicaps[place]
+            if row[place] < lowest:
+                favourite, lowest = place, row[place]
+        least = np.inf
+        for turn in range(len(stored)):
+            place = favourite if turn == 0 else 0 if turn == favourite else turn
+            if len(handicaps) and row[place] >= least:
+                row[place] = np.inf
+                continue
+            roles = penalty * _bits_set(query[COINCIDENCES] ^ stored[place, COINCIDENCES])
+            enough = least - roles - handicaps[place] if len(handicaps) else np.inf
+            edits = _stack_distance(query, stored[place], enough, memo, gains, scratch)
+            row[place] = roles + edits if edits < enough else np.inf
+            if len(handicaps):
+                least = min(least, row[place] + handicaps[place])
