@@ -40,8 +40,8 @@ _WITH_GUIDANCE: dict[str, Defaults] = {
 }
 
 
-def replaying_trees(learner: str) -> Defaults:
-    return {"regressor": _TREES[learner], "agent": _REPLAYING} if learner in _TREES else {}
+def for_tictactoe(learner: str) -> Defaults:
+    return _replaying(learner) if learner in ("tg", "tgr", "kbr") else {}
 
 
 def for_blocks(learner: str, training: Training) -> Defaults:
@@ -51,4 +51,8 @@ def for_blocks(learner: str, training: Training) -> Defaults:
     if learner in ("rib", "trendi"):
         agent = _GREEDY | {"bootstrap_at_limit": training.drifting}
         return {"regressor": {"max_variance": 0.2}, "agent": agent}
-    return replaying_trees(learner)
+    return _replaying(learner) if learner in _TREES else {}
+
+
+def _replaying(learner: str) -> Defaults:
+    return {"regressor": _TREES.get(learner, {}), "agent": _REPLAYING}

@@ -58,7 +58,7 @@ class TicTacToe(Environment[Board]):
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
 
     def defaults(self, learner: str, training: Training) -> Defaults:
-        return tuned.replaying_trees(learner)
+        return tuned.for_tictactoe(learner)
 
     def reset(self, rng: Random) -> Board:
         return self._reply(Board(0, 0), rng) if self.settings.first == "opponent" else Board(0, 0)
