@@ -4,6 +4,7 @@ from typing import Any
 
 from rrl.agents.base import Agent
 from rrl.agents.supervised import Supervised
+from rrl.environments.base import Environment
 from rrl.registry import look_up
 from rrl.regressors import regressor_class
 from rrl.task import Defaults, Task, Training
@@ -25,5 +26,8 @@ def defaults_for(task: Task, learner: str, training: Training) -> Defaults:
     blocks = task.defaults(learner, training)
     if learner == "policy":
         return blocks | {"agent": {"deterministic": not task.noisy} | blocks.get("agent", {})}
-    suited = regressor_class(learner).defaults(noisy=task.noisy, drifting=training.drifting)
+    regressor = regressor_class(learner)
+    suited = regressor.defaults(noisy=task.noisy, drifting=training.drifting)
+    if isinstance(task, Environment):
+        suited |= regressor.for_q_values
     return blocks | {"regressor": suited | blocks.get("regressor", {})}

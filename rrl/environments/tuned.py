@@ -5,17 +5,6 @@ from typing import Any
 from rrl.task import Defaults, Training
 
 _GREEDY: dict[str, Any] = {"exploration": "epsilon-greedy"}
-_TREES: Defaults = {
-    "tg": {"min_samples": 80},
-    # Q-targets are noisier than class labels, so TgR forgets and revises more slowly here.
-    "tgr": {
-        "min_samples": 80,
-        "significance": 1e-5,
-        "fading": 0.999,
-        "unexplained": 0.92,
-        "keep_margin": -0.5,
-    },
-}
 # Without replay, while rewards are rare, all of a tree's values sink and it loses what it knew.
 _REPLAYING = _GREEDY | {
     "epsilon": 0.05,
@@ -33,7 +22,7 @@ _FOR_TREES = {"temperature": 0.02}
 _FOR_STORES = {"temperature": 0.05, "bootstrap_at_limit": False}
 _WITH_GUIDANCE: dict[str, Defaults] = {
     "tg": {"regressor": {"min_samples": 150}, "agent": _FOR_TREES},
-    "tgr": {"regressor": _TREES["tgr"], "agent": _FOR_TREES},
+    "tgr": {"agent": _FOR_TREES},
     "rib": {"regressor": {"max_variance": 0.5}, "agent": _FOR_STORES},
     "trendi": {"regressor": {"max_variance": 0.5, "min_samples": 200}, "agent": _FOR_STORES},
     "kbr": _KBR,
@@ -51,8 +40,8 @@ def for_blocks(learner: str, training: Training) -> Defaults:
     if learner in ("rib", "trendi"):
         agent = _GREEDY | {"bootstrap_at_limit": training.drifting}
         return {"regressor": {"max_variance": 0.2}, "agent": agent}
-    return _replaying(learner) if learner in _TREES else {}
+    return _replaying(learner) if learner in ("tg", "tgr") else {}
 
 
 def _replaying(learner: str) -> Defaults:
-    return {"regressor": _TREES.get(learner, {}), "agent": _REPLAYING}
+    return {"regressor": {"min_samples": 80} if learner == "tg" else {}, "agent": _REPLAYING}

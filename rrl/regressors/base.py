@@ -26,6 +26,9 @@ class Regressor(Learner):
 
     Settings: ClassVar[type[Settings]]
 
+    for_q_values: ClassVar[dict[str, Any]] = {}
+    """Settings that suit Q-learning's ever-moving targets better than the class's own."""
+
     def __init__(
         self, bias: Bias | str = "", *, metric: Metric | None = None, **settings: Any
     ) -> None:
