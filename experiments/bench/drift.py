@@ -1,7 +1,8 @@
 """TgR beside river's adaptive Hoeffding tree, on concepts that replace each other.
 
 river runs with its defaults for speed, and with the best of a grid of settings for recovery. That
-grid is tried on another stream. TgR has its defaults throughout.
+grid is tried on another stream. TgR has its defaults throughout, and its time covers making its
+examples from tuples and running the tests.
 """
 
 import itertools

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rrl import Bias, example
 from rrl.environments.blocks import Blocks
-from rrl.logic.facts import Fact
+from rrl.logic.facts import Fact, Situation
 from rrl.logic.language import Language
 from rrl.logic.parser import parse_program
 from rrl.logic.refinement import Scope
@@ -26,6 +26,7 @@ BIAS = Bias.from_clauses(
 class Move(NamedTuple):
     facts: list[Fact]
     action: Fact
+    example: Situation  # the same, packed
     features: dict[str, int]  # worked out beforehand, outside river's time
     value: float  # the exact Q-value
 
@@ -37,7 +38,8 @@ def random_moves(count: int, rng: Random) -> list[Move]:
     for _ in range(count):
         state = WORLD.reset(rng)
         facts, action = WORLD.facts(state), rng.choice(WORLD.actions(state))
-        (truths,) = language.truths(scope, [example(facts, action)]).tolist()
+        packed = example(facts, action)
+        (truths,) = language.truths(scope, [packed]).tolist()
         value = 0.9 ** WORLD.fewest_steps(WORLD.step(state, action, rng)[0])
-        moves.append(Move(facts, action, dict(zip(names, truths, strict=True)), value))
+        moves.append(Move(facts, action, packed, dict(zip(names, truths, strict=True)), value))
     return moves

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -10,7 +12,7 @@ from importlib.util import find_spec
 from multiprocessing import get_context
 from typing import Any, NamedTuple, TypeVar
 
-REPEATS = 3
+REPEATS = 5
 PEERS = {"queries": "swipl", "tg": "river", "drift": "river", "pddl": "pddlgym", "bongard": "re3py"}
 
 Result = TypeVar("Result")
@@ -47,6 +49,27 @@ def rates(work: str, count: int, ours: float, peer: str, theirs: float, note: st
     return Row(
         work, f"{count / ours:,.0f}/s", f"{peer}: {count / theirs:,.0f}/s", theirs / ours, note
     )
+
+
+def grown(work: str, size: int, before: float, after: float) -> Row:
+    """The seconds at some size and at ten times that."""
+    times = f"{before:.2g} s → {after:.3g} s"
+    return Row(f"{work}: {size:,} → {10 * size:,}", times, note=f"{after / before:.1f}× the time")
+
+
+def command(*arguments: object, **environment: str) -> tuple[float, str]:
+    """The CPU time of an `rrl` command and its workers, and what it wrote to standard error."""
+    before = os.times()
+    done = subprocess.run(
+        [sys.executable, "-m", "rrl", *map(str, arguments)],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    after = os.times()
+    spent = after.children_user + after.children_system
+    return spent - before.children_user - before.children_system, done.stderr
 
 
 def isolated(function: Callable[..., Result], *arguments: Any, **environment: str) -> Result:

@@ -7,6 +7,7 @@ deriving `above`.
 
 import subprocess
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -50,15 +51,18 @@ def rows() -> Iterator[Row]:
     rng, world = Random(0), Blocks(Blocks.Settings(type="blocks", blocks=10))
     states = [world.observe(world.reset(rng))[0] for _ in range(STATES)]
     queries = _telling_queries(rng, states)
-    language, scope = _as_candidates(queries)
-    ours, truths = timed(lambda: language.truths(scope, states * ROUNDS))
     theirs, holding = _in_prolog(queries, states)
-    if holding * ROUNDS != truths.sum():
-        raise RuntimeError("SWI-Prolog and the matcher disagree")
-    note = f"both find that {truths.mean():.0%} hold"
-    yield rates(
-        "Queries of 3 to 5 literals, 10 blocks", truths.size, ours, "SWI-Prolog", theirs, note
-    )
+    # A mode with a limit is compiled apart from all others, and so shares no literal with them.
+    for how, limit in (("as one node's candidates", ""), ("each on its own", "1:")):
+        language, scope = _as_candidates(queries, limit)
+        ours, truths = timed(partial(language.truths, scope, states * ROUNDS))
+        if holding * ROUNDS != truths.sum():
+            raise RuntimeError("SWI-Prolog and the matcher disagree")
+        work, note = (
+            f"Queries of 3 to 5 literals, {how}",
+            f"both find that {truths.mean():.0%} hold",
+        )
+        yield rates(work, truths.size, ours, "SWI-Prolog", theirs, note)
 
 
 def _random_query(rng: Random) -> Term:
@@ -82,9 +86,9 @@ def _telling_queries(rng: Random, states: list[Situation]) -> list[Term]:
     return rng.sample([query for query, share in shares if 0.05 < share < 0.95], QUERIES)
 
 
-def _as_candidates(queries: list[Term]) -> tuple[Language, Scope]:
+def _as_candidates(queries: list[Term], limit: str = "") -> tuple[Language, Scope]:
     lines = [
-        f"q{n}(X,Y) :- {query}. type(q{n}(moved,destination)). rmode(q{n}(+X,+Y))."
+        f"q{n}(X,Y) :- {query}. type(q{n}(moved,destination)). rmode({limit} q{n}(+X,+Y))."
         for n, query in enumerate(queries)
     ]
     bias = Bias("\n".join([BACKGROUND, *lines]))
