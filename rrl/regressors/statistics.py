@@ -10,12 +10,8 @@ from rrl.compilation import Flags, Floats, Ints, lean_kernel
 
 # A node's row of `totals`.
 VALUE, SUPPORT = 0, 1  # its prediction, and the weight behind that
-SEEN, WEIGHT, MEAN, SPREAD = (
-    2,
-    3,
-    4,
-    5,
-)  # since its statistics began; SPREAD sums squared deviations
+SEEN, WEIGHT, MEAN = 2, 3, 4  # since its statistics began
+SPREAD = 5  # the sum of squared deviations
 YES_WEIGHT, YES_SUM = 6, 7  # for its own test
 ERROR = 8  # its subtree's squared errors
 LOSS, LOSS_SQUARED = 9, 10  # how much larger these would be with its no-branch alone

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from rrl.arrays import with_room
-from rrl.compilation import Floats
+from rrl.arrays import Array, with_room
+from rrl.compilation import Flags, Floats, Ints
 from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors import statistics as stats
@@ -18,7 +18,7 @@ from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
 from rrl.settings import Settings
 
 INHERITED_SUPPORT = 3.0  # a new leaf's first value counts for this many examples
-SURVEY_SIZES = 16, 1024  # examples surveyed at once; what follows a change is surveyed again
+BATCH = 256  # examples surveyed at once
 
 
 class TGSettings(Settings):
@@ -36,6 +36,13 @@ def critical_values(significance: float) -> Floats:
     return np.array([np.inf, *fdtri(1, np.arange(1, 1000), 1 - significance)])
 
 
+def _with_rows(table: Array, places: Ints, rows: Array) -> Array:
+    table = with_room(table, 0, rows.shape[1])
+    table[places] = 0
+    table[places, : rows.shape[1]] = rows
+    return table
+
+
 class TG(Regressor):
     """Splits a leaf on its best test once it has `min_samples` examples and passes an F-test."""
 
@@ -47,37 +54,39 @@ class TG(Regressor):
         self.totals = np.zeros((len(self.tree.roots), stats.TOTALS))
         self.tests = np.zeros((0, 2, 0))
         self.criteria = np.array([1, self.settings.min_samples, 1, 0, 0], np.float64)
-        self._survey_size = SURVEY_SIZES[0]
-        self._changed = True
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
         return self.totals[:, stats.VALUE][self.tree.route(situations)]
 
     def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
+        for start in range(0, len(examples), BATCH):
+            self._learn_batch(examples[start : start + BATCH], targets[start : start + BATCH])
+
+    def _learn_batch(self, examples: Sequence[Situation], targets: Floats) -> None:
+        """After a change, only the examples that met the changed subtree are surveyed again."""
         critical = critical_values(self.settings.significance)
-        start = 0
-        while start < len(examples):
-            batch = slice(start, start + self._survey_size)
-            visits, truths = self.tree.survey(examples[batch])
-            widths = self.tree.widths
-            if self._changed:
-                self.tests = with_room(self.tests, len(widths), 2, int(widths.max()))
+        visits, truths = self._survey(examples)
+        while True:
+            surveyed = self.tree.widths, visits, truths
             taken, operator, node, candidate = stats.absorb(
-                self.totals,
-                self.tests,
-                widths,
-                visits,
-                truths,
-                targets[batch],
-                self.criteria,
-                critical,
+                self.totals, self.tests, *surveyed, targets, self.criteria, critical
             )
-            start += taken
-            self._changed = operator != stats.NOTHING
-            if self._changed:
-                self._apply(operator, self.tree.by_id[node], candidate)
-            if self._changed or taken == self._survey_size:
-                self._survey_size = min(max(2 * taken, SURVEY_SIZES[0]), SURVEY_SIZES[1])
+            if operator == stats.NOTHING:
+                return
+            changed = np.zeros(len(self.tree.by_id), bool)
+            changed[[below.id for below in self.tree.by_id[node].walk()]] = True
+            self._apply(operator, self.tree.by_id[node], candidate)
+            examples, targets = examples[taken:], targets[taken:]
+            stale = np.flatnonzero(changed[visits[taken:]].any(axis=1))
+            new_visits, new_truths = self._survey([examples[row] for row in stale.tolist()])
+            visits = _with_rows(visits[taken:], stale, new_visits)
+            truths = _with_rows(truths[taken:], stale, new_truths)
+
+    def _survey(self, examples: Sequence[Situation]) -> tuple[Ints, Flags]:
+        surveyed = self.tree.survey(examples)
+        if len(self.tests) < len(self.tree.widths) or self.tests.shape[2] < self.tree.widest:
+            self.tests = with_room(self.tests, len(self.tree.widths), 2, self.tree.widest)
+        return surveyed
 
     def _apply(self, operator: int, node: Node, candidate: int) -> None:
         self._split(node, candidate)

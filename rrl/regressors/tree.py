@@ -73,6 +73,7 @@ class Tree:
         self._free: list[int] = []
         self._table = np.zeros((0, 4), np.int64)
         self.widths = np.zeros(0, np.int64)  # the number of candidates, by node
+        self.widest = 0
         self._unlinked: dict[int, Node] = {}
         self._room = (0, 0)
         self.roots = [self.new_node(Scope(bias, action), 0) for action in bias.actions]
@@ -145,14 +146,18 @@ class Tree:
             if self.probed == "everywhere" or (self.probed == "leaves" and not node.test):
                 row[machine.PROBE], tests = self.language.probe(node.scope)
                 self.widths[node.id] = len(tests)
+                self.widest = max(self.widest, len(tests))
         self._unlinked.clear()
         if self.probed == "leaves":
-            self._room = 1, int(self.widths.max())
+            self._room = 1, self.widest
         elif self.probed == "everywhere":
-            self._room = 1 + max(n.depth for n in self.nodes()), max(map(self._widest, self.roots))
+            self._room = (
+                1 + max(n.depth for n in self.nodes()),
+                max(map(self._path_width, self.roots)),
+            )
 
-    def _widest(self, node: Node) -> int:
-        return int(self.widths[node.id]) + max(map(self._widest, node.children), default=0)
+    def _path_width(self, node: Node) -> int:
+        return int(self.widths[node.id]) + max(map(self._path_width, node.children), default=0)
 
     def save(self, summary: Summary) -> list[SavedNode]:
         saved = []

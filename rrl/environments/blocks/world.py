@@ -3,7 +3,7 @@
 import itertools
 import math
 import string
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -144,13 +144,13 @@ def _goal_facts(named: tuple[str, ...], size: int) -> list[Fact]:
     return [*zip(("goal_a", "goal_b"), named, strict=False), ("blocks", size)]
 
 
-@cache
+@lru_cache
 def _names(count: int) -> list[str]:
     letters = string.ascii_lowercase
     return list(letters[:count]) if count <= len(letters) else [f"b{n + 1}" for n in range(count)]
 
 
-@cache
+@lru_cache
 def _stack_count_weights(blocks: int) -> list[float]:
     """Cumulative. The arrangements with k stacks number C(n−1, k−1)·n!/k!, a Lah number."""
     ratios = (math.log((blocks - k) / (k * (k + 1))) for k in range(1, blocks))
