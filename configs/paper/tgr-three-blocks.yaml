@@ -7,3 +7,7 @@ environment:
   blocks: 3
 regressor: tgr
 evaluation: {every: 50, episodes: 100}
+variants:
+  TgR: {}
+  # The paper's Q-learning has no traces and no replay.
+  TgR, plain: {agent: {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9}}

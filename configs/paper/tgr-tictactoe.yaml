@@ -12,3 +12,12 @@ variants:
   TgR, transfer: {regressor: tgr, schedule: *transfer}
   TG, from scratch: {regressor: tg, schedule: [*target]}
   TgR, from scratch: {regressor: tgr, schedule: [*target]}
+  # The paper's Q-learning has no traces and no replay.
+  TG, transfer, plain:
+    regressor: tg
+    schedule: *transfer
+    agent: &plain
+      {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, exploration: boltzmann, temperature: 0.02}
+  TgR, transfer, plain: {regressor: tgr, schedule: *transfer, agent: *plain}
+  TG, from scratch, plain: {regressor: tg, schedule: [*target], agent: *plain}
+  TgR, from scratch, plain: {regressor: tgr, schedule: [*target], agent: *plain}

@@ -1,17 +1,16 @@
 """What neither paper has: the policy agent beside the five regressors."""
 
 from experiments.reproduce.exhibits import Exhibit, Figure, Panel
-from experiments.reproduce.studies import Studies
+from experiments.reproduce.studies import OURS, Studies
 from rrl.report.formats import Cell, Column, Table
 from rrl.report.statistics import estimate
 from rrl.report.tables import comparison_table
 
-CONFIG = "policy-vs-regressors"
 _STEPS = (100, 200, 500, 2500)
 
 
 def exhibits(s: Studies) -> list[Exhibit]:
-    results = s.experiments[CONFIG]
+    results = s.experiments[OURS]
     panel = Panel("on(A,B), tested on 3 to 10 blocks", results.variants)
     rows: list[list[Cell]] = [
         [
@@ -24,8 +23,8 @@ def exhibits(s: Studies) -> list[Exhibit]:
     columns = [Column("learner"), *(Column(f"after {s.step(step):,}", ".3f") for step in _STEPS)]
     columns += [Column("leaves", ".1f"), Column("examples", ",.0f")]
     contents: list[Figure | Table] = [
-        Figure(CONFIG, "Ours: the policy agent and the five regressors", [panel]),
+        Figure(OURS, "Ours: the policy agent and the five regressors", [panel]),
         Table("Ours: scores by episode, and final sizes", columns, rows),
         comparison_table(results, "Policy agent"),
     ]
-    return [Exhibit(content, [CONFIG]) for content in contents]
+    return [Exhibit(content, [OURS]) for content in contents]

@@ -20,7 +20,7 @@ from experiments.reproduce import (
 )
 from experiments.reproduce.exhibits import Exhibit, Figure
 from experiments.reproduce.running import CONFIGS, ROOT
-from experiments.reproduce.studies import FORMS, Studies
+from experiments.reproduce.studies import AGENTS, FORMS, Studies
 from experiments.reproduce.verdicts import Claim, Finding, Verdict
 from rrl.experiment.provenance import versions
 from rrl.report.formats import Cell, Column, Table, csv_text, escape_markdown, render
@@ -104,12 +104,12 @@ def _shown(exhibit: Exhibit, root: str) -> str:
 def _tally(rulings: Sequence[Ruling]) -> Table:
     counts = Counter((each.paper, each.form, each.finding.verdict) for each in rulings)
     rows: list[list[Cell]] = [
-        [paper, form or "(no RIB or TRENDI)", *(counts[paper, form, v] for v in Verdict)]
+        [paper, form or "either", *(counts[paper, form, v] for v in Verdict)]
         for paper in PAPERS
-        for form in (*FORMS.values(), "")
+        for form in (*FORMS.values(), *AGENTS.values(), "")
         if any(counts[paper, form, verdict] for verdict in Verdict)
     ]
-    columns = [Column("paper"), Column("form"), *(Column(verdict, "d") for verdict in Verdict)]
+    columns = [Column("paper"), Column("under"), *(Column(verdict, "d") for verdict in Verdict)]
     return Table("Claims by verdict", columns, rows)
 
 
@@ -144,13 +144,12 @@ def _explanations(rulings: Sequence[Ruling]) -> str:
 
 
 def _settings(studies: Studies) -> Table:
-    runs = {f"{name} on on(A,B)": studies.on_ab(name) for name in trendi_exhibits.LEARNERS}
-    runs |= {f"{name} on stack": studies.stack(name) for name in trendi_exhibits.LEARNERS}
+    runs = {f"{name}, TRENDI paper": studies.on_ab(name) for name in trendi_exhibits.LEARNERS}
     for name in ("TG", "TgR"):
         runs[f"{name} on Bongard scenes"] = studies.alternating(name)
-        for label in (f"{name}, transfer", f"{name}, from scratch"):
-            runs[f"{label}, on blocks"] = studies.blocks(label)
-            runs[f"{label}, on tic-tac-toe"] = studies.game(label)
+        for form, agent in AGENTS.items():
+            runs[f"{name} on blocks, {agent}"] = studies.under(form).blocks(f"{name}, transfer")
+            runs[f"{name} on tic-tac-toe, {agent}"] = studies.under(form).game(f"{name}, transfer")
 
     def spelt(block: dict[str, object]) -> str:
         return ", ".join(f"{k} {v}" for k, v in block.items() if k != "type" and v is not None)

@@ -8,6 +8,12 @@ from rrl.report.results import Results, VariantResults
 PRINTED, DEFAULT = "mean", "envelope"
 FORMS = {PRINTED: "equation 1 as printed", DEFAULT: "our default form"}
 """The forms of prediction under which RIB and TRENDI are judged."""
+AGENTS = {PRINTED: "plain Q-learning", DEFAULT: "our default agent"}
+"""In the same way, TG and TgR are judged without and with traces and replay."""
+ONCE = {DEFAULT: ""}
+"""For a claim on which neither bears."""
+
+OURS = "policy-vs-regressors"
 
 STANDARD_VARIANCE = 0.1  # the TRENDI paper's M
 MULTIPLES = (1, 1.5, 2, 4)  # of M
@@ -55,27 +61,35 @@ class Studies:
             return self.experiments["trendi-forms-stack"][label].labelled(learner)
         return self.experiments["trendi-stack"][learner]
 
+    def tuned(self, learner: str) -> VariantResults:
+        """On on(A,B), with our defaults in place of the paper's settings."""
+        return self.experiments[OURS][learner]
+
     def alternating(self, learner: str) -> VariantResults:
         return self.experiments["tgr-drift-alternating"][learner]
 
     def harder(self, learner: str) -> VariantResults:
         return self.experiments["tgr-drift-harder"][learner]
 
+    def played(self, config: str, label: str) -> VariantResults:
+        """By one of the `AGENTS`."""
+        return self.experiments[config][label + ", plain" * (self.form == PRINTED)].labelled(label)
+
     def three_blocks(self) -> VariantResults:
-        return self.experiments["tgr-three-blocks"]["TgR"]
+        return self.played("tgr-three-blocks", "TgR")
 
     def blocks(self, label: str) -> VariantResults:
         """On the target task alone."""
-        return self.experiments["tgr-blocks"][label].last_stages()
+        return self.played("tgr-blocks", label).last_stages()
 
     def game(self, label: str) -> VariantResults:
         """Against the optimal player alone."""
-        return self.experiments["tgr-tictactoe"][label].last_stages()
+        return self.played("tgr-tictactoe", label).last_stages()
 
     def practice(self, learner: str, measure: str) -> list[float]:
         """The last test against the look-ahead player."""
-        variant = self.experiments["tgr-tictactoe"][f"{learner}, transfer"]
+        variant = self.played("tgr-tictactoe", f"{learner}, transfer")
         return list(variant.at(variant.record.stages[0], measure))
 
     def moving_first(self, learner: str) -> VariantResults:
-        return self.experiments["tgr-tictactoe-first"][learner]
+        return self.played("tgr-tictactoe-first", learner)

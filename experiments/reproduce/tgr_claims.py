@@ -12,7 +12,7 @@ from experiments.reproduce.measures import (
     stage_end,
     under_drift,
 )
-from experiments.reproduce.studies import Studies
+from experiments.reproduce.studies import AGENTS, ONCE, Studies
 from experiments.reproduce.verdicts import (
     NEAR,
     Claim,
@@ -29,7 +29,8 @@ from experiments.reproduce.verdicts import (
 from rrl.report.results import Values, VariantResults
 
 OPTIMAL = 0.99
-_claim = partial(Claim, by_form=False)
+_claim = partial(Claim, forms=ONCE)
+_of_agents = partial(Claim, forms=AGENTS)
 
 
 def _keeps_up(s: Studies) -> Finding:
@@ -147,31 +148,31 @@ _DRIFT = [
 ]
 
 _BLOCKS = [
-    _claim(
+    _of_agents(
         "blocks-scratch",
         "4.2",
         "On 13 blocks from scratch, TgR is slightly ahead of TG (area).",
         lambda s: ahead(s.blocks("TgR, from scratch").area(), s.blocks("TG, from scratch").area()),
     ),
-    _claim(
+    _of_agents(
         "blocks-transfer-tgr",
         "4.2, 5",
         "TgR learns that task much faster after the easier ones (area, with and without).",
         lambda s: _gain(s.blocks, "TgR"),
     ),
-    _claim(
+    _of_agents(
         "blocks-transfer-tg",
         "4.2",
         "They help TG too (area, with and without).",
         lambda s: _gain(s.blocks, "TG"),
     ),
-    _claim(
+    _of_agents(
         "blocks-tg-hampered",
         "4.2, 5",
         "After the changes of goal, TgR ends above TG (final score).",
         lambda s: more(s.blocks("TgR, transfer").final(), s.blocks("TG, transfer").final()),
     ),
-    _claim(
+    _of_agents(
         "three-blocks",
         "4.2",
         "With three blocks, TgR is optimal within 300 episodes (score).",
@@ -188,13 +189,13 @@ _GAME = [
     ),
     _claim("random-draws", "4.2", "Random play draws 0.52% of games against it.", _random_draws),
     _claim("forks", "4.2", "The look-ahead player can be beaten by a fork.", _open_to_forks),
-    _claim(
+    _of_agents(
         "first-is-easy",
         "4.2",
         "A learner that starts the game easily learns not to lose (final score).",
         lambda s: every({name: at_least(s.moving_first(name).final()) for name in ("TG", "TgR")}),
     ),
-    _claim(
+    _of_agents(
         "second-is-hard",
         "4.2",
         "That is much harder for one that moves second (area, moving first and second).",
@@ -205,31 +206,31 @@ _GAME = [
             }
         ),
     ),
-    _claim(
+    _of_agents(
         "game-scratch",
         "4.2",
         "From scratch, TgR is slightly ahead of TG (area).",
         lambda s: ahead(s.game("TgR, from scratch").area(), s.game("TG, from scratch").area()),
     ),
-    _claim(
+    _of_agents(
         "game-transfer",
         "4.2",
         "Practice against the look-ahead player speeds up learning (area, with and without).",
         lambda s: every({name: _gain(s.game, name) for name in ("TG", "TgR")}),
     ),
-    _claim(
+    _of_agents(
         "game-tgr-adapts",
         "4.2",
         "TgR then adapts to the optimal player much faster than TG (area).",
         lambda s: more(s.game("TgR, transfer").area(), s.game("TG, transfer").area()),
     ),
-    _claim(
+    _of_agents(
         "tgr-wins",
         "4.2",
         "After 300 games, TgR wins 76% against the look-ahead player.",
         partial(_practice_wins, "TgR"),
     ),
-    _claim("tg-wins", "4.2", "TG then wins 56%.", partial(_practice_wins, "TG")),
+    _of_agents("tg-wins", "4.2", "TG then wins 56%.", partial(_practice_wins, "TG")),
 ]
 
 CLAIMS = [*_DRIFT, *_BLOCKS, *_GAME]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from experiments.reproduce import published
 from experiments.reproduce.measures import early, largest_jump
-from experiments.reproduce.studies import MULTIPLES, Studies
+from experiments.reproduce.studies import MULTIPLES, ONCE, Studies
 from experiments.reproduce.verdicts import (
     NEAR,
     Claim,
@@ -187,7 +187,7 @@ _PARAMETERS = [
         "5.1",
         "TG ends with 28 leaves at a sample size of 200.",
         lambda s: near(s.on_ab("TG").final("leaves"), published.TG_LEAVES),
-        by_form=False,
+        forms=ONCE,
     ),
     Claim(
         "b-near-one",

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from experiments.reproduce import published
 from experiments.reproduce.exhibits import Exhibit, Figure, Panel
-from experiments.reproduce.studies import FORMS, IMPROVEMENTS, MULTIPLES, SAMPLE_SIZES, Studies
+from experiments.reproduce.studies import (
+    FORMS,
+    IMPROVEMENTS,
+    MULTIPLES,
+    ONCE,
+    OURS,
+    SAMPLE_SIZES,
+    Studies,
+)
 from rrl.report.formats import Cell, Column, Table
 from rrl.report.results import Values, VariantResults
 from rrl.report.statistics import estimate, welch
@@ -44,7 +52,7 @@ def exhibits(s: Studies) -> list[Exhibit]:
         Exhibit(numbered(3, "the factor b", improvements), ["trendi-improvement", "trendi-forms"]),
         Exhibit(numbered(4, "the regressors on on(A,B)", on_ab), _ON_AB),
         Exhibit(_table_3(s), _ON_AB),
-        Exhibit(_t_values(s), _ON_AB),
+        Exhibit(_t_values(s), [*_ON_AB, OURS]),
         Exhibit(_sizes(s), [*_ON_AB, "trendi-improvement"]),
         Exhibit(numbered(5, "the regressors on stack", lambda s: map(s.stack, LEARNERS)), _STACK),
         Exhibit(_forms_figure(s), ["trendi-forms"]),
@@ -93,7 +101,7 @@ def _table_2(s: Studies) -> Table:
 def _table_3(s: Studies) -> Table:
     rows: list[list[Cell]] = []
     for learner, paper in published.SECONDS.items():
-        forms = FORMS if learner in published.STORED else {s.form: ""}
+        forms = FORMS if learner in published.STORED else ONCE
         for form, name in forms.items():
             variant = s.under(form).on_ab(learner)
             seconds, score = estimate(variant.cpu_seconds), estimate(variant.final())
@@ -109,14 +117,14 @@ def _beside_the_paper(title: str, spec: str, rows: list[list[Cell]]) -> Table:
 
 
 def _t_values(s: Studies) -> Table:
-    def t(s: Studies, first: str, second: str) -> float:
-        return welch(s.on_ab(first).final(), s.on_ab(second).final()).t
-
+    """The last column shows whether a lead survives the tuning of both sides."""
+    sources = [*(s.under(form).on_ab for form in FORMS), s.tuned]
     rows: list[list[Cell]] = [
-        [" against ".join(pair), paper, *(t(s.under(form), *pair) for form in FORMS)]
-        for pair, paper in published.T_VALUES.items()
+        [f"{a} against {b}", paper, *(welch(run(a).final(), run(b).final()).t for run in sources)]
+        for (a, b), paper in published.T_VALUES.items()
     ]
-    return _beside_the_paper("t-values of the final scores on on(A,B)", ".2f", rows)
+    table = _beside_the_paper("t-values of the final scores on on(A,B)", ".2f", rows)
+    return table._replace(columns=[*table.columns, Column("each at our defaults", ".2f")])
 
 
 def _sizes(s: Studies) -> Table:

@@ -34,12 +34,10 @@ class Claim(NamedTuple):
     section: str
     text: str
     test: Callable[[Studies], Finding]
-    by_form: bool = True  # whether it is about RIB or TRENDI
+    forms: Mapping[str, str] = FORMS
 
     def findings(self, studies: Studies) -> dict[str, Finding]:
-        """Under each form of prediction that bears on it."""
-        forms = FORMS if self.by_form else {studies.form: ""}
-        return {name: self.test(studies.under(form)) for form, name in forms.items()}
+        return {name: self.test(studies.under(form)) for form, name in self.forms.items()}
 
 
 def found(holds: bool, evidence: str) -> Finding:
