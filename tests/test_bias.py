@@ -97,6 +97,14 @@ def test_a_faulty_line_is_named(line, message):
         Bias(f"rmode(clear(+X)).\n{line}", "mine.pl").check()
 
 
+def test_a_mode_that_needs_an_unknown_predicate_is_refused():
+    of_facts = {("on", 2), ("clear", 1)}
+    assert WORLD.bias().given_predicates().keys() == of_facts
+    Bias(VARIED + "rmode(rare(+X)). :- dynamic rare/1.").check_vocabulary(of_facts)
+    with pytest.raises(InputError, match=r"line 2: .* needs claer/1.*did you mean clear/1"):
+        Bias("free(X) :- \\+ claer(X).\nrmode(free(+X)).").check_vocabulary(of_facts)
+
+
 def test_an_argument_with_two_types_takes_both():
     bias = Bias("""action(load(C,T)). type(load(crate,truck)).
                    type(red(crate)). type(red(truck)). rmode(red(+X)).""")

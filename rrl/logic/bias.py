@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from rrl.errors import InputError, did_you_mean
 from rrl.logic.engine import Engine
 from rrl.logic.goals import Comparison, Goal, Lookup, variables_of
 from rrl.logic.modes import Lookahead, Mode, is_marked, read_mode, specimen
 from rrl.logic.parser import Clause, parse_program
-from rrl.logic.rules import Rules, as_goal
-from rrl.logic.terms import Predicate, Term, Var, is_anonymous, subterms, variables, write
+from rrl.logic.rules import Rules, as_goal, called
+from rrl.logic.terms import (
+    Predicate,
+    Term,
+    Var,
+    is_anonymous,
+    show_predicate,
+    subterms,
+    variables,
+    write,
+)
 
 __all__ = ["ABSENT", "Bias", "is_marked", "literals"]
 
@@ -119,6 +128,26 @@ class Bias:
             if variable in self.state_variables and variable not in looked_up  # no fact has ABSENT
         ]
         return guards + goals
+
+    def given_predicates(self) -> dict[Predicate, str]:
+        """Those that the modes depend on and the bias leaves to the facts, with a line for each."""
+        found: dict[Predicate, str] = {}
+        for mode in [*self.modes, *(lookahead.mode for lookahead in self.lookaheads)]:
+            needed = self.rules.needed_by(callee for callee, _ in called(mode.template))
+            for predicate in sorted(needed - self.rules.clauses.keys() - self.rules.dynamic):
+                found.setdefault(predicate, mode.where)
+        return found
+
+    def check_vocabulary(self, of_facts: Collection[Predicate]) -> None:
+        """Refuses a mode that depends on an unknown predicate, and so would silently be false."""
+        for predicate, where in self.given_predicates().items():
+            if predicate not in of_facts:
+                known = map(show_predicate, [*of_facts, *self.rules.clauses])
+                name = show_predicate(predicate)
+                raise InputError(
+                    f"{where}: this mode needs {name}, which no fact or rule gives; "
+                    f"{did_you_mean(name, known)}"
+                )
 
     def check(self) -> None:
         """Refuses a mode or rule that cannot run, before any tree meets it."""

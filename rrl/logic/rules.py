@@ -55,15 +55,18 @@ def as_goal(value: Value, where: str) -> Term:
 def called(goal: Value, monotone: bool = True) -> Iterator[tuple[Predicate, bool]]:
     """The predicates that a goal calls, and whether each call is outside negation and counting."""
     if isinstance(goal, str):
-        yield (goal, 0), monotone
+        if goal not in ("true", "fail", "false"):
+            yield (goal, 0), monotone
     elif isinstance(goal, Term) and goal.name not in COMPARISONS:
         if goal.name in (",", ";", "->"):
             for part in goal.args:
                 yield from called(part, monotone)
         elif goal.predicate in _ENCLOSING:
             yield from called(goal.args[goal.predicate == COUNT], False)
-        else:
+        elif goal.args:
             yield goal.predicate, monotone
+        else:
+            yield from called(goal.name, monotone)
 
 
 def _reachable(
