@@ -14,9 +14,6 @@ evaluation:
   episodes: 200
   environment: {blocks: 3..10}
 regressor: {type: trendi, improvement: 1.0}
-variants:
-  mean: {regressor: {prediction: mean}}           # equation 1 as printed
-  envelope: {regressor: {prediction: envelope}}   # our default
 sweep:
   regressor.max_variance: [0.1, 0.15, 0.2, 0.4]
   regressor.min_samples: [25, 50, 100, 200]

@@ -13,6 +13,7 @@ AGENTS = {PRINTED: "plain Q-learning", DEFAULT: "our default agent"}
 ONCE = {DEFAULT: ""}
 """For a claim on which neither bears."""
 
+GRIDS = {DEFAULT: "trendi-grid", PRINTED: "trendi-grid-printed"}
 OURS = "policy-vs-regressors"
 
 STANDARD_VARIANCE = 0.1  # the TRENDI paper's M
@@ -39,9 +40,18 @@ class Studies:
         distinct = {str(each.record.config): each.cpu_seconds for each in variants}
         return list(itertools.chain(*distinct.values()))
 
+    @property
+    def cells(self) -> dict[tuple[float, int], VariantResults]:
+        """The grid, by multiple of M and sample size. Under equation 1 it has gaps."""
+
+        def place(variant: VariantResults) -> tuple[float, int]:
+            settings = variant.record.config["regressor"]
+            return round(settings["max_variance"] / STANDARD_VARIANCE, 6), settings["min_samples"]
+
+        return {place(variant): variant for variant in self.experiments[GRIDS[self.form]].variants}
+
     def grid(self, multiple: float, sample_size: int) -> VariantResults:
-        point = f"max_variance={multiple * STANDARD_VARIANCE:g}, min_samples={sample_size}"
-        return self.experiments["trendi-grid"][f"{self.form}, {point}"]
+        return self.cells[multiple, sample_size]
 
     def improvement(self, factor: float) -> VariantResults:
         return self.experiments["trendi-improvement"][f"{self.form}, improvement={factor}"]

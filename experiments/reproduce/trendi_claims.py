@@ -25,8 +25,8 @@ PARENTS = ("TG", "RIB")
 PAPERS_ALPHA = 0.001
 
 
-def _at_each_variance(test: Callable[[float], Finding]) -> Finding:
-    return every({f"M×{multiple}": test(multiple) for multiple in MULTIPLES})
+def _at_each_variance(s: Studies, test: Callable[[float], Finding]) -> Finding:
+    return every({f"M×{m}": test(m) for m in MULTIPLES if (m, 25) in s.cells})
 
 
 def _against_parents(test: Callable[[str], Finding]) -> Finding:
@@ -47,7 +47,7 @@ def _seconds(s: Studies, multiple: float, sample_size: int = 100) -> Values:
 
 
 def _table_2(s: Studies) -> Finding:
-    cells = published.GRID_LEAVES.items()
+    cells = ((cell, count) for cell, count in published.GRID_LEAVES.items() if cell in s.cells)
     return every({f"M×{m}, size {n}": near(_leaves(s, m, n), count) for (m, n), count in cells})
 
 
@@ -95,7 +95,7 @@ _PARAMETERS = [
         "size-slows",
         "5.1",
         "At every M, a larger sample size slows learning (area at sizes 25 and 200).",
-        lambda s: _at_each_variance(lambda m: more(s.grid(m, 25).area(), s.grid(m, 200).area())),
+        lambda s: _at_each_variance(s, lambda m: more(s.grid(m, 25).area(), s.grid(m, 200).area())),
     ),
     Claim(
         "size-slows-low-m",
@@ -107,13 +107,13 @@ _PARAMETERS = [
         "size-costs",
         "5.1",
         "A larger sample size takes more time (CPU seconds at sizes 200 and 25).",
-        lambda s: _at_each_variance(lambda m: more(_seconds(s, m, 200), _seconds(s, m, 25))),
+        lambda s: _at_each_variance(s, lambda m: more(_seconds(s, m, 200), _seconds(s, m, 25))),
     ),
     Claim(
         "size-shrinks",
         "5.1",
         "A larger sample size gives a smaller tree (leaves at sizes 25 and 200).",
-        lambda s: _at_each_variance(lambda m: more(_leaves(s, m, 25), _leaves(s, m, 200))),
+        lambda s: _at_each_variance(s, lambda m: more(_leaves(s, m, 25), _leaves(s, m, 200))),
     ),
     Claim(
         "m-helps",

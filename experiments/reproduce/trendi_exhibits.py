@@ -7,6 +7,7 @@ from experiments.reproduce import published
 from experiments.reproduce.exhibits import Exhibit, Figure, Panel
 from experiments.reproduce.studies import (
     FORMS,
+    GRIDS,
     IMPROVEMENTS,
     MULTIPLES,
     ONCE,
@@ -20,18 +21,21 @@ from rrl.report.statistics import estimate, welch
 
 LEARNERS = ("TG", "RIB", "TRENDI", "KBR")
 ALL_FORMS = ("mean", "discounted", "envelope")
-_GRID = ["trendi-grid"]
+_GRID = list(GRIDS.values())
 _ON_AB = ["trendi-on-ab", "trendi-forms"]
 _STACK = ["trendi-stack", "trendi-forms-stack"]
 _PENTIUM = "The paper's times are from a 2.6 GHz Pentium 4, so a ratio is mostly one of hardware."
 
 
 def exhibits(s: Studies) -> list[Exhibit]:
+    # What only one panel has comes last, so that the others keep their colours.
     def sample_sizes(s: Studies) -> Iterable[VariantResults]:
-        return (s.grid(1, size).labelled(f"sample size {size}") for size in SAMPLE_SIZES)
+        sizes = (size for size in (25, 100, 200, 50) if (1, size) in s.cells)
+        return (s.grid(1, size).labelled(f"sample size {size}") for size in sizes)
 
     def variances(s: Studies) -> Iterable[VariantResults]:
-        return (s.grid(multiple, 100).labelled(f"M×{multiple}") for multiple in MULTIPLES)
+        multiples = (multiple for multiple in (1, 2, 4, 1.5) if (multiple, 100) in s.cells)
+        return (s.grid(multiple, 100).labelled(f"M×{multiple}") for multiple in multiples)
 
     def improvements(s: Studies) -> Iterable[VariantResults]:
         return [*(s.improvement(b).labelled(f"b = {b:g}") for b in IMPROVEMENTS), s.on_ab("RIB")]
@@ -81,7 +85,8 @@ def _grid_table(
         if paper:
             rows.append([f"M×{m}", "the paper", *(f"{paper[m, n]:,}" for n in SAMPLE_SIZES)])
         for form, name in FORMS.items():
-            cells = (estimate(measure(s.under(form).grid(m, n))) for n in SAMPLE_SIZES)
+            runs = (s.under(form).cells.get((m, n)) for n in SAMPLE_SIZES)
+            cells = (estimate(measure(run) if run else []) for run in runs)
             rows.append([f"M×{m}", name, *cells])
     sizes = (Column(f"size {size}", spec) for size in SAMPLE_SIZES)
     return Table(title, [Column("M"), Column("source"), *sizes], rows)

@@ -1,0 +1,24 @@
+# Those cells of trendi-grid.yaml that the paper's claims need, under equation 1 as printed.
+seeds: 10
+episodes: 2500
+environment:
+  type: blocks
+  goal: on(A,B)
+  blocks: 3..5
+guidance:
+  every: 50
+  traces: 5
+  environment: {blocks: 10}
+evaluation:
+  every: 100
+  episodes: 200
+  environment: {blocks: 3..10}
+regressor: {type: trendi, improvement: 1.0, prediction: mean}
+variants:
+  max_variance=0.1, min_samples=25: {regressor: {max_variance: 0.1, min_samples: 25}}
+  max_variance=0.1, min_samples=100: {regressor: {max_variance: 0.1, min_samples: 100}}
+  max_variance=0.1, min_samples=200: {regressor: {max_variance: 0.1, min_samples: 200}}
+  max_variance=0.2, min_samples=100: {regressor: {max_variance: 0.2, min_samples: 100}}
+  max_variance=0.4, min_samples=25: {regressor: {max_variance: 0.4, min_samples: 25}}
+  max_variance=0.4, min_samples=100: {regressor: {max_variance: 0.4, min_samples: 100}}
+  max_variance=0.4, min_samples=200: {regressor: {max_variance: 0.4, min_samples: 200}}
