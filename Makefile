@@ -22,8 +22,10 @@ lint: $(VENV)/.with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(VENV)/.with-bench
-	$(BIN)/python -m experiments.bench $(OPTIONS)
+# The peers pin old libraries, so they get an environment of their own.
+bench:
+	$(MAKE) VENV=build/bench build/bench/.with-bench
+	build/bench/bin/python -m experiments.bench $(OPTIONS)
 
 reproduce-paper: install
 	$(BIN)/python -m experiments.reproduce $(OPTIONS)
