@@ -1,5 +1,6 @@
 """Bias files: as people save them, as they get them wrong, and past the limits."""
 
+import os
 from random import Random
 
 import numpy as np
@@ -15,6 +16,7 @@ from rrl.logic.parser import parse_program
 from rrl.logic.refinement import Scope, candidates
 from rrl.logic.terms import Term, subterms, write
 from rrl.settings import MAX_FILE_BYTES
+from tests.manual import follow
 from tests.mutations import mutations
 
 WORLD = Blocks(Blocks.Settings(type="blocks"))
@@ -138,6 +140,13 @@ def test_past_a_limit_comes_a_refusal(text, message):
         TG(text).learn_one(["q(a)"], 1)
 
 
+@pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="takes an hour uncompiled")
+def test_a_search_that_would_take_ages_is_stopped():
+    model = TG("rmode((n(A), n(B), n(C), n(D), A + B + C + D < 0)).")
+    with pytest.raises(InputError, match="limit of 1,000,000,000 steps"):
+        model.learn_one([("n", number) for number in range(1000)], 1)
+
+
 def test_a_rule_that_never_ends_is_named_and_the_learner_lives_on():
     model = TG(
         "rmode(depth(-X,#[5])).\ndepth(X,0) :- top(X).\n"
@@ -177,3 +186,8 @@ def runs(text):
 @pytest.mark.parametrize("damage", [mutations, grafts])
 def test_a_damaged_bias_runs_or_gives_a_message(damage):
     assert 5 < sum(map(runs, damage(VARIED, 200))) < 190
+
+
+def test_the_manual_page_runs(tmp_path, capsys):
+    follow("docs/bias.md", tmp_path)
+    assert "above(X,Y)?" in capsys.readouterr().out

@@ -172,6 +172,6 @@ class Engine:
             raise InputError(f"the bias has no `action(...)` line for the action {culprit}")
         else:
             raise InputError(
-                f"a query passed the limit of {machine.MAX_TRIES:,} tries in one state"
-                f"{self.image.largest_table()}"
+                f"a query passed the limit of {machine.MAX_STEPS:,} steps in one state"
+                f"{self.image.largest_table() or '; does a mode join many unrelated variables?'}"
             )

@@ -14,13 +14,13 @@ from rrl.compilation import Flags, Ints, bare, boolean, int64, lean_kernel
 ARITY_BITS = 8  # a predicate's word is its number, then its arity in the low bits
 MAX_ARITY = 2**ARITY_BITS - 1
 SYMBOL_LIMIT = 2**32  # symbols lie strictly between 0 and this; other words are floats
-MAX_TRIES = 10**9  # of rows and branches, by one query or by all the tests on one action
+MAX_STEPS = 10**9  # instructions run and rows tried, for one query or all tests on one action
 SHORT_RELATION = 4  # up to this many rows, a scan beats building an index
 LOW_HALF, GOLDEN = 2**32 - 1, 0x61C88647  # for Knuth's multiplicative hashing
 
 # Registers. Address 0 holds FAIL, and ends every linked list.
 STATUS, CULPRIT, LOW, HIGH, ARENA, SIZE, RELATIONS, ONE = range(1, 9)
-EPOCH, TURN, INSERTED, TRIED, REGISTERS = range(9, 14)  # count states, actions, rows, tries
+EPOCH, TURN, INSERTED, STEPS, REGISTERS = range(9, 14)  # count states, actions, rows, steps
 OK, OUT_OF_MEMORY, OUTPUT_FULL, NEWLY_CHANGING = range(4)  # the last three call for another try
 DEFINED_BY_RULES, NO_SUCH_ACTION, TOO_SLOW = range(4, 7)
 
@@ -146,7 +146,9 @@ def _calculate(operation: int, left: float, right: float) -> float:
 @lean_kernel
 def solve(memory: Ints, at: int) -> bool:
     """Runs the code at an address up to its next solution."""
+    steps = memory[STEPS]
     while True:
+        steps += 1
         operation = memory[at]
         if operation == SCAN:
             relation, index = memory[at + 1], memory[at + 2]
@@ -171,9 +173,9 @@ def solve(memory: Ints, at: int) -> bool:
         if operation == NEXT:
             outputs = at + 5 + 2 * memory[at + 3]
             cursor = memory[at + 2]
-            row, tried = 0, memory[TRIED]
+            row = 0
             while memory[cursor] and not row:
-                tried += 1
+                steps += 1
                 cursor = memory[cursor]
                 row = memory[cursor + 1]
                 key = at + 5
@@ -182,18 +184,19 @@ def solve(memory: Ints, at: int) -> bool:
                         row = 0
                         break
                     key += 2
-            memory[at + 2], memory[TRIED] = cursor, tried
+            memory[at + 2] = cursor
             if row:
                 at = outputs + 2 * memory[at + 4]
                 while outputs < at:
                     memory[memory[outputs + 1]] = memory[row + memory[outputs]]
                     outputs += 2
-            elif tried > MAX_TRIES:
-                memory[STATUS] = TOO_SLOW
+            elif steps > MAX_STEPS:
+                memory[STATUS], memory[STEPS] = TOO_SLOW, steps
                 return False
             else:
                 at = memory[at + 1]
         elif operation <= SUCCEED:
+            memory[STEPS] = steps
             return bool(operation == SUCCEED)
         elif operation <= AT_MOST:
             left, right = memory[memory[at + 2]], memory[memory[at + 3]]
@@ -210,9 +213,8 @@ def solve(memory: Ints, at: int) -> bool:
         elif operation == JUMP:
             at = memory[at + 1]
         elif operation == JUMP_VIA:
-            memory[TRIED] += 1  # choices among comparisons can multiply without any lookup
-            if memory[TRIED] > MAX_TRIES:
-                memory[STATUS] = TOO_SLOW
+            if steps > MAX_STEPS:  # choices among comparisons can multiply without any lookup
+                memory[STATUS], memory[STEPS] = TOO_SLOW, steps
                 return False
             at = memory[memory[at + 1]]
         elif operation == IF_ANY_ZERO:
@@ -266,7 +268,7 @@ def _load(memory: Ints, relation_of: Ints, words: Ints, at: int, static: bool) -
 def _rewind(memory: Ints, everything: bool) -> None:
     """Forgets the current state's facts and what followed from them; or the static ones too."""
     memory[EPOCH] += 1
-    memory[TRIED] = 0
+    memory[STEPS] = 0
     memory[HIGH] = memory[SIZE]
     relation = memory[RELATIONS]
     while relation:
@@ -317,7 +319,7 @@ def answer(image: Ints, relation_of: Ints, words: Ints, queries: Ints, out: Ints
         inputs, outputs = memory[query + 2], memory[query + 3]
         for place in range(min(inputs, len(words) - given)):
             memory[memory[query + 4 + place]] = words[given + place]
-        at, memory[TRIED] = memory[query], 0
+        at, memory[STEPS] = memory[query], 0
         while not memory[STATUS] and solve(memory, at):
             if end + outputs > len(out):
                 return OUTPUT_FULL
@@ -413,7 +415,7 @@ def descend(
                 memory[roots[schema, 3 + place]] = words[at + 1 + place]
             at += 1 + arity
             memory[TURN] += 1
-            memory[TRIED] = 0
+            memory[STEPS] = 0
             node = roots[schema, 1]
             visit, truth = 1, int64(0)
             while detail != LEAF_ONLY:
