@@ -18,7 +18,8 @@ from tests.random_trees import random_tree, visited
 
 SVG = "{http://www.w3.org/2000/svg}"
 GRAPH_BIAS = """action(go(X)).  action(stay).
-    rmode(edge(+-X,+-Y)).  rmode(red(+-X)).  rmode(\\+ edge(+X,_)).  rmode((edge(+X,-Y), red(Y)))."""
+    rmode(edge(+-X,+-Y)).  rmode(red(+-X)).
+    rmode(\\+ edge(+X,_)).  rmode((edge(+X,-Y), red(Y)))."""
 
 
 def graph(rng):
@@ -38,6 +39,14 @@ def test_text_shows_tests_values_and_counts():
     tg = learned()
     count = f"{tg.shown().summary(tg.tree.leaves()[0])[1]:.0f} examples"
     assert tg.show() == f"example:\nred(V1)?\n+-yes: 1  ({count})\n+-no:  0.25  ({count})"
+
+
+@pytest.mark.parametrize(("yes", "no", "written"), [(1, -8e-17, "0"), (1e-15, -8e-17, "-8e-17")])
+def test_only_rounding_errors_are_shown_as_zero(yes, no, written):
+    shown = learned().shown()
+    values = dict(zip(shown.tree.leaves(), (yes, no), strict=True))
+    text = show_trees([shown._replace(summary=lambda node: (values[node], 1))], "text")
+    assert f"+-no:  {written}  " in text
 
 
 @pytest.mark.parametrize("seed", range(5))
