@@ -6,7 +6,9 @@ hold for one process: nothing may be saved as them, or ordered by them.
 """
 
 import numbers
+import os
 import struct
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -19,11 +21,30 @@ Fact: TypeAlias = str | tuple[Any, ...]
 """`"on(a,b)"`, `("on", "a", "b")` or a `Term`."""
 
 _CACHED_FACTS = 500_000
+_STARTED = time.time_ns()
 
 _symbols: list[Value] = [0]
 _symbol_words: dict[Value, int] = {}
 _predicates: list[Predicate] = [("", 0)]
 _predicate_words: dict[Predicate, int] = {}
+
+
+def _process() -> str:
+    return f"{_STARTED} {os.getpid()}"  # a container may give each process the same id
+
+
+class ThisProcess:
+    """Held by whatever keeps words, which would silently mean other things in another process."""
+
+    def __init__(self, maker: str | None = None) -> None:
+        if maker not in (None, _process()):
+            raise InputError(
+                "a learner cannot be unpickled in another process; save it with to_json(), and "
+                "pass that to restore() of a new one"
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ThisProcess, (_process(),)
 
 
 def constant_word(value: Any) -> int:
@@ -140,6 +161,13 @@ class Situation(NamedTuple):
 
     def only(self, action: bytes) -> "Situation":
         return Situation(self.facts, action, 1, self.static)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_terms, (unpack(self.facts), unpack(self.actions), unpack(self.static))
+
+
+def _from_terms(facts: list[Term], actions: list[Term], static: list[Term]) -> Situation:
+    return Situation(pack(facts), b"".join(map(pack_fact, actions)), len(actions), pack(static))
 
 
 def join_situations(situations: Iterable[Situation]) -> bytes:

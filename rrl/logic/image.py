@@ -6,7 +6,7 @@ import numpy as np
 
 from rrl.errors import InputError
 from rrl.logic import machine
-from rrl.logic.facts import predicate_word
+from rrl.logic.facts import ThisProcess, predicate_word
 from rrl.logic.rules import Rules
 from rrl.logic.terms import Predicate, show_predicate
 
@@ -15,7 +15,7 @@ MAX_FACT_WORDS = 2**26  # half a gigabyte: about ten million facts in one state
 
 class Image:
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+        self.rules, self._process = rules, ThisProcess()
         self.size = machine.REGISTERS
         self.memory = np.zeros(2**15, np.int64)
         self.memory[machine.ARENA], self.memory[machine.ONE] = 2**14, 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from rrl.compilation import Floats, Ints, kernel, lean_kernel
 from rrl.logic.bias import Bias
-from rrl.logic.facts import END, Situation, constant_word, predicate_of
+from rrl.logic.facts import END, Situation, ThisProcess, constant_word, predicate_of
 from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
 
 # A link's columns. ROUGH_LABEL leaves out fractions; each range ends where the next link's starts.
@@ -48,7 +48,7 @@ class GraphMaker:
         named = {constant_word(name): _digest(name) for name in bias.constants}
         self._constants = np.zeros(max(named, default=0) + 1, np.int64)
         self._constants[list(named)] = list(named.values())
-        self._predicates = np.zeros(0, np.int64)
+        self._predicates, self._process = np.zeros(0, np.int64), ThisProcess()
 
     def graphs(self, situations: Sequence[Situation]) -> Graphs:
         parts = (part for each in situations for part in (each.facts + each.static, each.actions))

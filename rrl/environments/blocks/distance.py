@@ -4,10 +4,10 @@ Each block is labelled with its roles (moved, destination, A, B), and all others
 is a penalty for each coincidence of roles that holds in one example only, plus the least total edit
 distance over matchings of the stacks, where an unmatched stack costs its length.
 
-A point is `[stacks, coincidences, blocks, skyline, the stacks' codes in rising order]`. A code holds
-a stack's height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits each.
-The skyline has a bit for each place of a grid, 8 wide and 7 high, that the stacks fill, sorted by height. An
-edit changes at most one, which gives a quick lower bound on the distance.
+A point is `[stacks, coincidences, blocks, skyline, the stacks' codes in rising order]`. A code
+holds a stack's height, the levels of A and B in it (or 0) and the role of its top block, in 16 bits
+each. The skyline has a bit for each place of a grid, 8 wide and 7 high, that the stacks fill when
+sorted by height. An edit changes at most one bit, which gives a quick lower bound on the distance.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ import numpy as np
 
 from rrl.compilation import Floats, Ints, kernel, lean_kernel
 from rrl.errors import InputError
-from rrl.logic.facts import Situation, constant_word, join_situations, predicate_word
+from rrl.logic.facts import Situation, ThisProcess, constant_word, join_situations, predicate_word
 from rrl.logic.machine import MAX_ARITY
 from rrl.logic.terms import Term
 
@@ -32,7 +32,7 @@ class BlocksDistance:
     prolog_file = files(__package__) / "distance.pl"
 
     def __init__(self, penalty: float) -> None:
-        self.penalty = penalty
+        self.penalty, self._process = penalty, ThisProcess()
         predicates = [("on", 2), ("goal_a", 1), ("goal_b", 1), ("move", 2)]
         self._words = np.array([*map(predicate_word, predicates), constant_word("floor")])
         self._memo = np.zeros((MEMO_SIZE, 3), np.int64)
