@@ -26,7 +26,7 @@ class QLearningSettings(AgentSettings):
     trace: float = Field(0.0, ge=0, le=1)  # λ
     replay: int = Field(0, ge=0, le=100)  # recent episodes learned again after each new one
     replay_rewarded: int = Field(0, ge=0, le=100)  # the same, of those with a positive reward
-    memory: int = Field(100, ge=1, le=100_000)  # how many episodes count as recent
+    memory: int = Field(250, ge=1, le=100_000)  # how many episodes count as recent
 
 
 class QLearning(Agent):

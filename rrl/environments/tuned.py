@@ -7,10 +7,10 @@ from rrl.task import Defaults, Training
 _GREEDY: dict[str, Any] = {"exploration": "epsilon-greedy"}
 # Without replay, while rewards are rare, all of a tree's values sink and it loses what it knew.
 _REPLAYING = _GREEDY | {
-    "epsilon": 0.05,
+    "epsilon": 0.04,
     "discount": 0.95,
     "bootstrap_at_limit": False,
-    "trace": 0.7,
+    "trace": 0.85,
     "replay": 1,
     "replay_rewarded": 2,
 }
@@ -23,8 +23,8 @@ _FOR_STORES = {"temperature": 0.05, "bootstrap_at_limit": False}
 _WITH_GUIDANCE: dict[str, Defaults] = {
     "tg": {"regressor": {"min_samples": 150}, "agent": _FOR_TREES},
     "tgr": {"agent": _FOR_TREES},
-    "rib": {"regressor": {"max_variance": 0.5}, "agent": _FOR_STORES},
-    "trendi": {"regressor": {"max_variance": 0.5, "min_samples": 200}, "agent": _FOR_STORES},
+    "rib": {"regressor": {"max_variance": 0.3}, "agent": _FOR_STORES},
+    "trendi": {"regressor": {"max_variance": 0.3, "min_samples": 200}, "agent": _FOR_STORES},
     "kbr": _KBR,
 }
 
