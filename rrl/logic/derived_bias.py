@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import graphlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from rrl.errors import InputError
 from rrl.logic.goals import Lookup
@@ -68,6 +68,13 @@ class BiasWriter:
         if len(types) == 2 and types[0] == types[1] and _forms_chains(graphs):
             closure = self.define(f"{signature.name}_plus", types, f"{name}(A,B)")
             self.add_rule(closure, f"{name}(A,C), {write(closure.name)}(C,B)")
+
+    def offer_siblings(self, signature: Signature) -> None:
+        """For a relation that puts objects into groups: whether two are in the same one."""
+        graphs = self._pairs.get(signature.name, {}).values()
+        if len(signature.types) == 2 and _groups(graphs):
+            name, own = write(signature.name), signature.types[0]
+            self.define(f"same_{signature.name}", (own, own), f"{name}(A,C), {name}(B,C)")
 
     def define(self, name: str, types: tuple[str, ...], *bodies: str) -> Signature:
         """Offers a new predicate, whose arguments the bodies call A, B and so on."""
@@ -154,6 +161,12 @@ def _forms_chains(graphs: Iterable[Sequence[tuple[Value, ...]]]) -> bool:
     return lacks_a_shortcut
 
 
+def _groups(graphs: Collection[Sequence[tuple[Value, ...]]]) -> bool:
+    """Whether each object has one partner at most, which some of them share."""
+    is_function = all(len({one for one, _ in edges}) == len(edges) for edges in graphs)
+    return is_function and any(len({other for _, other in edges}) < len(edges) for edges in graphs)
+
+
 def _literal(signature: Signature, sign: str, given: Mapping[int, str], suffix: str = "") -> str:
     """A mode with the given arguments, and variables with this sign for the others."""
     args = [
@@ -205,5 +218,3 @@ def _lookaheads(signatures: Sequence[Signature], max_arity: int) -> Iterator[str
                     continue
                 for test in _variants(second, {tested_at: "New"}, "2"):
                     yield f"({opening}, {test})"
-                if len(second.types) == 1:
-                    yield f"({opening}, \\+ {write(second.name)}(New))"

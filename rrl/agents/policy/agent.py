@@ -22,7 +22,8 @@ from rrl.regressors.shown import ShownTree
 from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
 
 REFIT_GROWTH = 0.1  # later refits wait until the episodes on a task have grown by this share,
-MAX_WAIT = 10  # or for this many times `refit_every`
+ROWS_PER_EPISODE = 2000  # and for an episode per this many remembered actions,
+MAX_WAIT = 10  # but at most for this many times `refit_every`
 
 
 class PolicySettings(AgentSettings):
@@ -34,6 +35,7 @@ class PolicySettings(AgentSettings):
     half_life: float = Field(500, gt=0)  # in episodes, of a state's weight since its last visit
     max_examples: int = Field(100_000, ge=1)  # actions of remembered states
     deterministic: bool = False  # then a step with a new reward shows that the task has changed
+    cautious: bool = False  # after a dead end, only guided steps are copied
 
 
 class PolicyLearning(Agent):
@@ -62,21 +64,17 @@ class PolicyLearning(Agent):
     def learn(self, episode: Episode) -> None:
         self.experience.add(episode)
         self._waited += 1
-        least = self.settings.refit_every
-        if self._waited >= min(
-            max(least, REFIT_GROWTH * self.experience.episodes), MAX_WAIT * least
-        ):
+        least, seen = self.settings.refit_every, self.experience
+        due = max(least, REFIT_GROWTH * seen.episodes, seen.rows_held / ROWS_PER_EPISODE)
+        if self._waited >= min(due, MAX_WAIT * least):
             self._waited = 0
             self._refit()
-
-    def announce(self) -> None:
-        self.experience.forget()
 
     def _refit(self) -> None:
         own = self.settings
         if self.experience.renumber() or self._distiller.language.is_crowded:
             self._distiller = Distiller(Language(self.bias), own.penalty, own.max_leaves)
-        lessons = self.experience.lessons(own.discount, own.half_life)
+        lessons = self.experience.lessons(own.discount, own.half_life, own.cautious)
         if lessons.states:
             self._adopt(self._distiller.fit(lessons, self._sketches, self._rng))
 

@@ -18,11 +18,11 @@ from rrl.compilation import Floats
 from rrl.logic.language import Language
 from rrl.logic.refinement import Scope, Test
 
-WORSE_MASS = 3.0  # an action known to be worse counts for this many untried ones
-STAGES, SPLITS_PER_STAGE, BACKFITS = 15, 2, 2  # of the teacher
+WORSE_MASS = 8.0  # an action known to be worse counts for this many untried ones
+STAGES, BACKFITS = 15, 2  # of a teacher
+SPLITS_PER_STAGE = 1, 2  # a teacher for each: on few lessons they err in different places
 MARGIN = 2.5  # an action that the teacher scores this close to the best is taken to be good
 SHARPNESS = 2.0  # how fast that belief falls beyond the margin
-STUDENT_PENALTY = 1.25  # against the teacher's
 RESTARTS = 5
 
 
@@ -44,32 +44,31 @@ class Distiller:
             lessons.state_of,
             np.array([np.where(lessons.worse, WORSE_MASS, 1), lessons.good]),
             self.penalty,
-            len(self._scopes) + SPLITS_PER_STAGE,
+            self.max_leaves + len(self._scopes) - 1,
         )
-        teacher, scores = self._boost(problem)
-        problem = problem._replace(
-            masses=np.array([problem.masses[0], _beliefs(lessons, scores)]),
-            penalty=self.penalty * STUDENT_PENALTY,
-            max_leaves=self.max_leaves + len(self._scopes) - 1,
-        )
+        teacher = [tree for splits in SPLITS_PER_STAGE for tree in self._boost(problem, splits)]
+        scores = np.sum([tree.scores() for tree in teacher], axis=0) / len(SPLITS_PER_STAGE)
+        problem = problem._replace(masses=np.array([problem.masses[0], _beliefs(lessons, scores)]))
         return self._search(problem, earlier, teacher, rng).roots
 
-    def _boost(self, problem: Problem) -> tuple[list[Induction], Floats]:
+    def _boost(self, problem: Problem, splits: int) -> list[Induction]:
         """Adds trees while they pay, then refits each one given the others."""
+        problem = problem._replace(max_leaves=len(self._scopes) + splits)
 
         def stage(others: Floats, start: Sequence[Sketch]) -> Induction:
             return Induction(problem._replace(masses=problem.masses * np.exp(others)), start)
 
         stages: list[Induction] = []
         scores = np.zeros(len(problem.state_of))
-        while len(stages) < STAGES and (not stages or any(root.test for root in stages[-1].roots)):
+        while len(stages) < STAGES and (not stages or _has_tests(stages[-1])):
             stages.append(stage(scores, self._bare))
             scores += stages[-1].scores()
-        for place in [*range(len(stages) - 1)] * BACKFITS:
+        grown = [place for place, tree in enumerate(stages) if _has_tests(tree)]
+        for place in grown * BACKFITS:
             scores -= stages[place].scores()
             stages[place] = stage(scores, stages[place].sketches())
             scores += stages[place].scores()
-        return stages, scores
+        return stages
 
     def _search(
         self, problem: Problem, earlier: Sequence[Sketch], teacher: list[Induction], rng: Random
@@ -78,7 +77,7 @@ class Distiller:
         the tests of the best tree, then the teacher's."""
         found = [Induction(problem, start) for start in (earlier, self._bare)]
         best = min(found, key=lambda it: it.loss)
-        own, taught = _openings(found), _openings(teacher)
+        own, taught = self._openings(found), self._openings(teacher)
         openings = dict.fromkeys(rng.sample(own, len(own)) + rng.sample(taught, len(taught)))
         fresh = [
             (root, test)
@@ -91,6 +90,20 @@ class Distiller:
             best = min(best, Induction(problem, start, keep_start=True), key=lambda it: it.loss)
         return best
 
+    def _openings(self, trees: Sequence[Induction]) -> list[tuple[int, Test]]:
+        """The tests in some trees that could stand at their root, with that root's place."""
+        return [
+            (place, node.test)
+            for tree in trees
+            for place, root in enumerate(tree.roots)
+            for node in root.walk()
+            if node.test and node.test.goal in self._menus.at(root.scope).place_of
+        ]
+
+
+def _has_tests(tree: Induction) -> bool:
+    return any(root.test for root in tree.roots)
+
 
 def _beliefs(lessons: Lessons, scores: Floats) -> Floats:
     """How likely each action is to be good."""
@@ -98,14 +111,3 @@ def _beliefs(lessons: Lessons, scores: Floats) -> Floats:
     np.maximum.at(highest, lessons.state_of, scores)
     shortfall = np.maximum(highest[lessons.state_of] - scores - MARGIN, 0)
     return np.where(lessons.good | lessons.worse, lessons.good, np.exp(-SHARPNESS * shortfall))
-
-
-def _openings(trees: Sequence[Induction]) -> list[tuple[int, Test]]:
-    """The tests in some trees that could stand at their root, with that root's place."""
-    return [
-        (place, node.test)
-        for tree in trees
-        for place, root in enumerate(tree.roots)
-        for node in root.walk()
-        if node.test and node.scope.types == root.scope.types
-    ]

@@ -17,12 +17,13 @@ from numpy.typing import NDArray
 from rrl.compilation import Floats, Ints
 from rrl.environments.base import Episode
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Situation
+from rrl.logic.facts import Situation, split
 from rrl.regressors.graphs import GraphMaker
 
 OUTCOME_FADING = 0.8  # of an action's earlier outcomes, each time it is taken again
 FAINTEST_OUTCOME = 0.05
 MAX_SWEEPS = 2000
+KEPT_SHARE = 0.95  # of a full memory, when room is made
 
 Mask = NDArray[np.bool_]
 Outcome = tuple[int | None, float]  # the next state's key, or None at the end; the reward
@@ -30,14 +31,18 @@ Outcome = tuple[int | None, float]  # the next state's key, or None at the end; 
 
 @dataclass(slots=True)
 class Visited:
-    situation: Situation
-    actions: list[int]  # their keys; interchangeable actions share one
+    situation: Situation  # with one of each set of interchangeable actions
+    actions: list[int]  # their keys
     first_row: int  # its actions are numbered from here, and keep their numbers
     outcomes: dict[int, dict[Outcome, float]] = field(default_factory=dict)  # by action
     advised: set[int] = field(default_factory=set)  # by a guide
     tries: Counter[int] = field(default_factory=Counter)
     last_episode: int = 0
     followed_through: bool = False  # some episode went on from here to its end, or to a reward
+
+    @property
+    def is_trusted(self) -> bool:
+        return bool(self.advised) or self.followed_through
 
 
 class Lessons(NamedTuple):
@@ -55,12 +60,13 @@ class Experience:
         self.deterministic, self.max_actions = deterministic, max_actions
         self._keys = lru_cache(maxsize=1024)(GraphMaker(bias).keys)
         self.states: dict[int, Visited] = {}  # the most recently visited last
-        self.episodes = self._rows_numbered = self._rows_held = 0
+        self.episodes = self._rows_numbered = self.rows_held = 0
         self._lowest_reward = 0.0
+        self._met_dead_end = False
 
     def forget(self) -> None:
         self.states.clear()
-        self.episodes = self._rows_held = 0
+        self.episodes = self.rows_held = 0
 
     def renumber(self) -> bool:
         """Numbers the rows afresh if most numbers belong to forgotten states, and says so."""
@@ -88,11 +94,13 @@ class Experience:
         self._lowest_reward = min([self._lowest_reward, *rewards])
         paid = (time for time, reward in enumerate(rewards) if reward > self._lowest_reward)
         last_paid = len(rewards) if episode.terminated else max(paid, default=-1)
+        self._met_dead_end |= episode.terminated and max(rewards, default=1) <= 0
         for time, (step, (key, actions)) in enumerate(zip(episode.steps, keys, strict=True)):
             action, outcome = actions[step.choice], (following[time], step.reward)
             if self.deterministic and self._contradicts(key, action, outcome):
                 self.forget()
-            state = self.states[key] = self.states.pop(key, None) or self._new(step[0], actions)
+            known = self.states.pop(key, None)
+            state = self.states[key] = known or self._new(step.situation, actions)
             earlier = state.outcomes.get(action, {})
             faded = {each: weight * OUTCOME_FADING for each, weight in earlier.items()}
             faded[outcome] = faded.get(outcome, 0) + 1
@@ -102,8 +110,14 @@ class Experience:
             state.followed_through |= time <= last_paid
             if episode.guided:
                 state.advised.add(action)
-        while self._rows_held > self.max_actions and len(self.states) > 1:
-            self._rows_held -= len(self.states.pop(next(iter(self.states))).actions)
+        if self.rows_held > self.max_actions:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """States that teach nothing go first, or long failures would crowd out the guide's."""
+        for key in sorted(self.states, key=lambda key: self.states[key].is_trusted)[:-1]:
+            if self.rows_held > KEPT_SHARE * self.max_actions:
+                self.rows_held -= len(self.states.pop(key).actions)
 
     def _contradicts(self, key: int, action: int, outcome: Outcome) -> bool:
         """Whether the same step has had another reward: then the task must have changed."""
@@ -111,17 +125,24 @@ class Experience:
         return any(reward != outcome[1] for _, reward in earlier)
 
     def _new(self, situation: Situation, actions: list[int]) -> Visited:
-        self._rows_numbered += len(actions)
-        self._rows_held += len(actions)
-        return Visited(situation, actions, self._rows_numbered - len(actions))
+        distinct = dict(zip(actions, split(situation.actions), strict=True))
+        count = len(distinct)
+        self._rows_numbered += count
+        self.rows_held += count
+        situation = situation._replace(actions=b"".join(distinct.values()), choices=count)
+        return Visited(situation, list(distinct), self._rows_numbered - count)
 
-    def lessons(self, discount: float, half_life: float) -> Lessons:
+    def lessons(self, discount: float, half_life: float, cautious: bool) -> Lessons:
         """Without a guide, a state counts by its value, as in reward-weighted regression, and more
         for a mistake that has been made there again and again.
 
         It does not count if no episode has followed through from it: the best action tried there
         is then most likely the very one by which those episodes failed.
+
+        Once it has met a dead end, a `cautious` agent takes only a guide's word for what is good:
+        its own shortcuts may be gambles that its tests cannot tell from fatal ones.
         """
+        only_advice = cautious and self._met_dead_end
         values = self._values(discount)
         highest = max((max(own.values()) for own in values), default=0.0)
         tolerance = max((1 - discount) / 2, 1e-9)  # less than one step's delay
@@ -129,10 +150,11 @@ class Experience:
         for state, own in zip(self.states.values(), values, strict=True):
             best = max(own.values())
             chosen = {a for a, value in own.items() if value > best * (1 - tolerance)}
-            if not (self.deterministic and chosen):
+            if only_advice:
+                chosen = state.advised
+            elif not (self.deterministic and chosen):
                 chosen |= state.advised
-            is_trusted = state.advised or state.followed_through
-            if is_trusted and chosen and not chosen.issuperset(state.actions):
+            if state.is_trusted and chosen and not chosen.issuperset(state.actions):
                 mistakes = max((state.tries[a] for a in own if a not in chosen), default=1)
                 worth = 1.0 if state.advised else best / highest * math.sqrt(mistakes)
                 weights.append(worth * 0.5 ** ((self.episodes - state.last_episode) / half_life))

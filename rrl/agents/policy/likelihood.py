@@ -64,8 +64,8 @@ def promise(truths: Flags, lines: Ints, observed: Floats, expected: Floats) -> F
     all_observed = all_expected = 0.0
     for row, line in enumerate(lines):
         holds, seen, due = truths[line], np.float32(observed[row]), np.float32(expected[row])
-        all_observed += seen
-        all_expected += due
+        all_observed += float(seen)
+        all_expected += float(due)
         for test in range(width):
             sums[1, test] += due * holds[test]
             counts[test] += holds[test]

@@ -22,6 +22,8 @@ def derived_bias(domain: Domain, problems: Sequence[Problem]) -> str:
         writer.action(types[schema.action.predicate], schema.parameters)
     for predicate in filter(types.__contains__, vocabulary.stated):
         writer.offer(types[predicate])
+        if predicate not in domain.fluents:
+            writer.offer_siblings(types[predicate])
     for signature in _telling_types(domain, problems, types):
         writer.offer(signature)
     goals = (literal for problem in problems for literal in problem.goal_literals)

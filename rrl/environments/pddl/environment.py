@@ -62,7 +62,12 @@ class Pddl(Environment[State]):
         return Bias(derived_bias(self.domain, self.problems), "the derived bias")
 
     def defaults(self, learner: str, training: Training) -> Defaults:
-        return {"guidance": {"every": 10, "traces": 10}}
+        """Random play seldom meets a goal, so most episodes follow a plan. A plan's many arbitrary
+        choices are not worth a test each, hence the higher penalty."""
+        defaults: Defaults = {"guidance": {"every": 10, "traces": 8}}
+        if learner == "policy" and training.guided:
+            defaults["agent"] = {"cautious": True, "penalty": 2.0}
+        return defaults
 
     def notes(self) -> list[str]:
         notes = []
