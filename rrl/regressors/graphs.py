@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rrl.compilation import Floats, Ints, kernel, lean_kernel
+from rrl.compilation import Floats, Ints, int64, kernel, lean_kernel
 from rrl.logic.bias import Bias
 from rrl.logic.facts import END, Situation, ThisProcess, constant_word, predicate_of
 from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
@@ -137,7 +137,7 @@ def _coloured(links: Ints, link: int, members: Ints, colours: Ints) -> int:
     digest = links[link, LABEL]
     for member in range(links[link, MEMBERS], links[link + 1, MEMBERS]):
         digest = _mix(digest, colours[members[member]])
-    return int(digest)
+    return int64(digest)  # uncompiled, a plain int would never wrap round
 
 
 @kernel
