@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from rrl.compilation import Floats, Ints
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
+from rrl.logic.terms import Predicate
 from rrl.settings import Settings, SourceFile
 
 Defaults = dict[str, dict[str, Any]]
@@ -50,12 +51,20 @@ class Task(ABC):
     noisy = True
     """Whether one example can have several targets: random outcomes, opponents, measured data."""
 
+    predicates: ClassVar[tuple[Predicate, ...]] = ()
+    """Those of its facts, where they are fixed. A user's bias is checked against them."""
+
     def __init__(self, settings: Any) -> None:
         self.settings = settings
 
     def bias(self) -> Bias:
         given = self.settings.bias
-        return self.default_bias() if given is None else Bias(given.text, given.name)
+        if given is None:
+            return self.default_bias()
+        bias = Bias(given.text, given.name)
+        if self.predicates:
+            bias.check_vocabulary(self.predicates)
+        return bias
 
     @abstractmethod
     def default_bias(self) -> Bias: ...

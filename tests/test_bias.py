@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from rrl import TG, TgR
+from rrl.datasets.bongard import Bongard
 from rrl.environments.blocks import Blocks
+from rrl.environments.tictactoe import TicTacToe
 from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import split
@@ -99,12 +101,19 @@ def test_a_faulty_line_is_named(line, message):
         Bias(f"rmode(clear(+X)).\n{line}", "mine.pl").check()
 
 
-def test_a_mode_that_needs_an_unknown_predicate_is_refused():
-    of_facts = {("on", 2), ("clear", 1)}
-    assert WORLD.bias().given_predicates().keys() == of_facts
-    Bias(VARIED + "rmode(rare(+X)). :- dynamic rare/1.").check_vocabulary(of_facts)
-    with pytest.raises(InputError, match=r"line 2: .* needs claer/1.*did you mean clear/1"):
-        Bias("free(X) :- \\+ claer(X).\nrmode(free(+X)).").check_vocabulary(of_facts)
+@pytest.mark.parametrize("kind", [Blocks, TicTacToe, Bongard])
+def test_a_built_in_task_refuses_a_bias_that_needs_other_facts_than_its_own(kind):
+    own = kind(kind.Settings(type="")).bias()
+    assert own.given_predicates().keys() == set(kind.predicates)
+
+    def bias_with(line):
+        file = {"name": "mine.pl", "text": f"\n{line}\n{own.text}"}
+        return kind(kind.Settings(type="", bias=file)).bias()
+
+    assert len(bias_with("rmode(rare(+X)). :- dynamic rare/1.").modes) == len(own.modes) + 1
+    for line in ("free(X) :- \\+ rare(X). rmode(free(+X)).", "root(rare(R))."):
+        with pytest.raises(InputError, match="line 2: this needs rare/1, which no fact or rule"):
+            bias_with(line)
 
 
 def test_an_argument_with_two_types_takes_both():

@@ -49,6 +49,7 @@ class Bias:
         self.max_lookahead = 1
         self.actions: list[Term] = []
         self.roots: list[Term] = []
+        self._root_lines: list[str] = []
         self.constants: set[str] = set()
         background = []
         for clause in parse_program(text, name) if clauses is None else clauses:
@@ -86,6 +87,7 @@ class Bias:
                 self._declare_action(as_goal(schema, where), where)
             case "root", (literal,):
                 self.roots.append(as_goal(literal, where))
+                self._root_lines.append(where)
             case "typed_language", _:
                 pass  # a predicate is typed if it has a type declaration
             case _:
@@ -130,22 +132,24 @@ class Bias:
         return guards + goals
 
     def given_predicates(self) -> dict[Predicate, str]:
-        """Those that the modes depend on and the bias leaves to the facts, with a line for each."""
+        """Those that the bias depends on and leaves to the facts, with a line for each."""
+        modes = [*self.modes, *(lookahead.mode for lookahead in self.lookaheads)]
+        goals = [(mode.template, mode.where) for mode in modes]
         found: dict[Predicate, str] = {}
-        for mode in [*self.modes, *(lookahead.mode for lookahead in self.lookaheads)]:
-            needed = self.rules.needed_by(callee for callee, _ in called(mode.template))
+        for goal, where in [*zip(self.roots, self._root_lines, strict=True), *goals]:
+            needed = self.rules.needed_by(callee for callee, _ in called(goal))
             for predicate in sorted(needed - self.rules.clauses.keys() - self.rules.dynamic):
-                found.setdefault(predicate, mode.where)
+                found.setdefault(predicate, where)
         return found
 
     def check_vocabulary(self, of_facts: Collection[Predicate]) -> None:
-        """Refuses a mode that depends on an unknown predicate, and so would silently be false."""
+        """Refuses a line that depends on an unknown predicate, and so would silently be false."""
         for predicate, where in self.given_predicates().items():
             if predicate not in of_facts:
                 known = map(show_predicate, [*of_facts, *self.rules.clauses])
                 name = show_predicate(predicate)
                 raise InputError(
-                    f"{where}: this mode needs {name}, which no fact or rule gives; "
+                    f"{where}: this needs {name}, which no fact or rule gives; "
                     f"{did_you_mean(name, known)}"
                 )
 

@@ -18,7 +18,7 @@ from rrl.task import TaskSettings
 
 MOST_OF_A_SHAPE = 4
 NESTING = 0.6  # the chance that an object lies inside an earlier one
-PREDICATES = ("circle/1", "triangle/1", "in/2")
+PREDICATES = ("circle", 1), ("triangle", 1), ("in", 2)
 _NAMES = [f"o{number + 1}" for number in range(2 * MOST_OF_A_SHAPE)]
 
 
@@ -42,10 +42,9 @@ def _check(goal: Any) -> None:
     if goal.name in (",", ";", "\\+", "not"):
         for part in goal.args:
             _check(part)
-    elif (
-        goal.name not in COMPARISONS and (name := show_predicate(goal.predicate)) not in PREDICATES
-    ):
-        raise InputError(f"scenes have no {name}; {did_you_mean(name, PREDICATES)}")
+    elif goal.name not in COMPARISONS and goal.predicate not in PREDICATES:
+        name, known = show_predicate(goal.predicate), map(show_predicate, PREDICATES)
+        raise InputError(f"scenes have no {name}; {did_you_mean(name, known)}")
     elif not all(isinstance(arg, Var) for arg in goal.args):
         raise InputError(f"the arguments of {goal} must be variables, which start with a capital")
 
@@ -53,6 +52,7 @@ def _check(goal: Any) -> None:
 class Bongard(Stream):
     Settings: ClassVar[type[TaskSettings]] = BongardSettings
     score_name = "Accuracy"
+    predicates = PREDICATES
     classes = ("positive", "negative")
 
     def __init__(self, settings: BongardSettings) -> None:

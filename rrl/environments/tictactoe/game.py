@@ -28,6 +28,7 @@ _GRID: list[Fact] = [
     *zip(_KINDS, CELLS, strict=True),
     *(("on_line", CELLS[cell], f"line{n + 1}") for n, line in enumerate(LINES) for cell in line),
 ]
+_GRID_PREDICATES = ("corner", 1), ("edge", 1), ("centre", 1), ("on_line", 2)
 _MOVES = [("play", cell) for cell in CELLS]
 
 
@@ -53,6 +54,7 @@ class TicTacToeSettings(TaskSettings):
 class TicTacToe(Environment[Board]):
     Settings: ClassVar[type[TaskSettings]] = TicTacToeSettings
     score_name = "Share of games not lost"
+    predicates = ("mine", 1), ("theirs", 1), ("empty", 1), *_GRID_PREDICATES
 
     def default_bias(self) -> Bias:
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
