@@ -18,7 +18,7 @@ variants:
   TG, transfer, plain:
     regressor: tg
     schedule: *transfer
-    agent: &plain {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9}
+    agent: &plain {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, epsilon: 0.05}
   TgR, transfer, plain: {regressor: tgr, schedule: *transfer, agent: *plain}
   TG, from scratch, plain: {regressor: tg, schedule: [*target], agent: *plain}
   TgR, from scratch, plain: {regressor: tgr, schedule: [*target], agent: *plain}

@@ -6,9 +6,9 @@ evaluation: {every: 50}
 variants:
   TG: {regressor: tg}
   TgR: {regressor: tgr}
-  # The paper's Q-learning has no traces and no replay.
+  # The paper's Q-learning has no traces and no replay. With fewer examples, trees must split sooner.
   TG, plain:
-    regressor: tg
+    regressor: {type: tg, min_samples: 30, significance: 0.001}
     agent: &plain
       {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, exploration: boltzmann, temperature: 0.02}
-  TgR, plain: {regressor: tgr, agent: *plain}
+  TgR, plain: {regressor: {type: tgr, min_samples: 30, significance: 0.001}, agent: *plain}

@@ -12,12 +12,15 @@ variants:
   TgR, transfer: {regressor: tgr, schedule: *transfer}
   TG, from scratch: {regressor: tg, schedule: [*target]}
   TgR, from scratch: {regressor: tgr, schedule: [*target]}
-  # The paper's Q-learning has no traces and no replay.
+  # The paper's Q-learning has no traces and no replay. With fewer examples, trees must split sooner.
   TG, transfer, plain:
-    regressor: tg
+    regressor: &tg {type: tg, min_samples: 30, significance: 0.001}
     schedule: *transfer
     agent: &plain
       {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, exploration: boltzmann, temperature: 0.02}
-  TgR, transfer, plain: {regressor: tgr, schedule: *transfer, agent: *plain}
-  TG, from scratch, plain: {regressor: tg, schedule: [*target], agent: *plain}
-  TgR, from scratch, plain: {regressor: tgr, schedule: [*target], agent: *plain}
+  TgR, transfer, plain:
+    regressor: &tgr {type: tgr, min_samples: 30, significance: 0.001}
+    schedule: *transfer
+    agent: *plain
+  TG, from scratch, plain: {regressor: *tg, schedule: [*target], agent: *plain}
+  TgR, from scratch, plain: {regressor: *tgr, schedule: [*target], agent: *plain}

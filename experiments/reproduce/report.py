@@ -20,7 +20,7 @@ from experiments.reproduce import (
 )
 from experiments.reproduce.exhibits import Exhibit, Figure
 from experiments.reproduce.running import CONFIGS, ROOT
-from experiments.reproduce.studies import AGENTS, FORMS, Studies
+from experiments.reproduce.studies import AGENTS, FORMS, PRINTED, Studies
 from experiments.reproduce.verdicts import Claim, Finding, Verdict
 from rrl.experiment.provenance import versions
 from rrl.report.formats import Cell, Column, Table, csv_text, escape_markdown, render
@@ -150,6 +150,7 @@ def _settings(studies: Studies) -> Table:
         for form, agent in AGENTS.items():
             runs[f"{name} on blocks, {agent}"] = studies.under(form).blocks(f"{name}, transfer")
             runs[f"{name} on tic-tac-toe, {agent}"] = studies.under(form).game(f"{name}, transfer")
+    runs["TgR on three blocks, plain Q-learning"] = studies.under(PRINTED).three_blocks()
 
     def spelt(block: dict[str, object]) -> str:
         return ", ".join(f"{k} {v}" for k, v in block.items() if k != "type" and v is not None)

@@ -65,7 +65,8 @@ def more(first: ArrayLike, second: ArrayLike, alpha: float = ALPHA) -> Finding:
 
 def ahead(first: ArrayLike, second: ArrayLike) -> Finding:
     """For a lead that the paper itself calls slight, and so need not be significant."""
-    return found(_mean(first) > _mean(second), _tested(first, second))
+    caveat = "" if welch(first, second).p < ALPHA else ", which is within noise"
+    return found(_mean(first) > _mean(second), _tested(first, second) + caveat)
 
 
 def alike(first: ArrayLike, second: ArrayLike) -> Finding:
