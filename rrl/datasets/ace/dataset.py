@@ -13,7 +13,7 @@ from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, example
 from rrl.settings import SourceFile, config_folder
-from rrl.task import TaskSettings
+from rrl.task import Defaults, TaskSettings, Training
 
 MAX_INTEGER_CLASSES = 10  # more whole numbers than this are taken for a numeric target
 
@@ -90,6 +90,10 @@ class Ace(FiniteSet):
 
     def default_bias(self) -> Bias:
         return Bias.from_clauses(self._knowledge.bias_clauses)
+
+    def defaults(self, learner: str, training: Training) -> Defaults:
+        """A fixed set does not drift, and TgR's fading would make it prune weak but real tests."""
+        return {"regressor": {"fading": 1.0, "min_samples": 100}} if learner == "tgr" else {}
 
     def notes(self) -> list[str]:
         return list(self._knowledge.notes)

@@ -35,7 +35,7 @@ def read_plan(dynamics: Dynamics, problem: Problem, file: SourceFile) -> Plan:
         if name not in schemas:
             raise InputError(f"{where}: there is no action {name}; {did_you_mean(name, schemas)}")
         action = Term(schemas[name].action.name, tuple(objects))
-        if action not in list(dynamics.legal(state)):
+        if action not in dynamics.legal(state):
             raise InputError(f"{where}: {text[:200]} is not legal at this point of {problem.name}")
         plan[state.facts] = action  # a later visit overwrites, which cuts out any loop
         state = dynamics.successor(state, action)

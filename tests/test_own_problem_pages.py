@@ -1,0 +1,38 @@
+"""The manual's three pages on bringing a problem of one's own."""
+
+import csv
+
+import pytest
+
+from experiments.competition import validated_cost
+from tests.manual import code_blocks, follow
+from tests.shared_data import ROOT
+
+
+@pytest.mark.parametrize(
+    ("page", "folder"), [("own-environment", "custom"), ("pddl", "pddl"), ("ace", "ace")]
+)
+def test_a_page_quotes_its_example_truly(page, folder):
+    files = [path.read_text() for path in (ROOT / "configs" / folder).glob("*.*")]
+    quoted = [text for kind, text in code_blocks(f"docs/{page}.md") if kind in ("python", "yaml")]
+    assert quoted
+    assert all(any(text in file for file in files) for text in quoted)
+
+
+def test_the_workshop_policy_mends_a_larger_machine(tmp_path):
+    *_, rules, tested = follow("docs/own-environment.md", tmp_path)
+    assert "needs" in rules
+    assert float(tested.split()[1]) >= 0.6  # repairs slip, so even the best policy can fail
+
+
+def test_the_courier_policy_solves_the_large_problem(tmp_path):
+    follow("docs/pddl.md", tmp_path)
+    files = (ROOT / "configs/pddl" / name for name in ("domain.pddl", "large.pddl"))
+    parcels = (ROOT / "configs/pddl/large.pddl").read_text().count("(lies-in") // 2
+    assert 0 < validated_cost(*files, (tmp_path / "large.plan").read_text()) <= 4 * parcels
+
+
+def test_the_new_networks_are_labelled(tmp_path):
+    follow("docs/ace.md", tmp_path)
+    _, *rows = csv.reader((tmp_path / "labels.csv").read_text().splitlines())
+    assert dict(rows) == {"shop": "exposed", "school": "risky", "clinic": "safe"}
