@@ -1,4 +1,4 @@
-"""One run of each learner on on(A,B) under the TRENDI paper's protocol, with its 25 tests."""
+"""One run of each regressor on on(A,B) under the TRENDI paper's protocol, with its 25 tests."""
 
 import resource
 import sys
@@ -15,8 +15,8 @@ PROTOCOL = {
     "evaluation": {"every": 100, "episodes": 200, "environment": {"blocks": "3..10"}},
 }
 SHORTENED = PROTOCOL | {"episodes": 100, "evaluation": PROTOCOL["evaluation"] | {"episodes": 20}}
-LEARNERS = {name: {"regressor": {"type": name}} for name in ("TG", "TgR", "TRENDI", "RIB", "KBR")}
-LEARNERS["policy"] = {"agent": {"type": "policy"}}
+REGRESSORS = {name: {"regressor": {"type": name}} for name in ("TG", "TgR", "TRENDI", "RIB", "KBR")}
+LEARNERS = REGRESSORS | {"policy": {"agent": {"type": "policy"}}}
 
 
 class Cost(NamedTuple):
@@ -41,7 +41,7 @@ def cost_of(config: dict[str, Any]) -> Cost:
 
 
 def rows() -> Iterator[Row]:
-    for name, learner in LEARNERS.items():
+    for name, learner in REGRESSORS.items():
         short = isolated(cost_of, SHORTENED | learner)
         interpreted = isolated(cost_of, SHORTENED | learner, NUMBA_DISABLE_JIT="1")
         whole = isolated(cost_of, PROTOCOL | learner)
