@@ -87,9 +87,8 @@ class Language:
         path_acts = not set(variables(path)).isdisjoint(scope.action.args)
         by_clock: dict[int, list[int]] = {}
         for pack, acts in chain(*(alike.packs for alike in below)):
-            by_clock.setdefault(machine.TURN if acts or path_acts else machine.EPOCH, []).append(
-                pack
-            )
+            clock = machine.TURN if acts or path_acts else machine.EPOCH
+            by_clock.setdefault(clock, []).append(pack)
         return ([*self._paths[key], clock, len(packs), *packs] for clock, packs in by_clock.items())
 
     def _candidates_in(self, scope: Scope) -> list[_Candidates]:
@@ -112,23 +111,27 @@ class Language:
 
     def _in_packs(self, scope: Scope, used: tuple[Var, ...], tests: list[Test]) -> _Candidates:
         """A mode with a limit has packs of its own, so that the others outlast its closing."""
-        modes, kinds = self.bias.modes, dict[tuple[bool, int | None], list[Test]]()
+        kinds: dict[tuple[bool, int | None], list[Test]] = {}
         for test in tests:
             acts = not self._variables[test][1].isdisjoint(scope.action.args)
-            kinds.setdefault((acts, modes[test.mode].limit and test.mode + 1), []).append(test)
+            limited_mode = None if self.bias.modes[test.mode].limit is None else test.mode
+            kinds.setdefault((acts, limited_mode), []).append(test)
         known = (*variables(scope.action), *self.bias.state_variables, *used)
         outcomes: dict[Test, int] = {}
         packs = []
         for (acts, _), members in kinds.items():
-            key = known, tuple(members)
-            if key not in self._packs:
-                unfolded = [
-                    self.bias.unfold(it.goal, known, modes[it.mode].where) for it in members
-                ]
-                self._packs[key] = self.engine.compile_pack(unfolded, known)
-            outcomes.update(zip(members, self._packs[key].outcomes, strict=True))
-            packs.append((self._packs[key].address, acts))
+            pack = self._pack(tuple(members), known)
+            outcomes.update(zip(members, pack.outcomes, strict=True))
+            packs.append((pack.address, acts))
         return _Candidates(used, tests, [outcomes[test] for test in tests], packs)
+
+    def _pack(self, tests: tuple[Test, ...], known: tuple[Var, ...]) -> Pack:
+        pack = self._packs.get((tests, known))
+        if pack is None:
+            bias = self.bias
+            goals = [bias.unfold(test.goal, known, bias.modes[test.mode].where) for test in tests]
+            pack = self._packs[tests, known] = self.engine.compile_pack(goals, known)
+        return pack
 
     def roots(self, starts: Sequence[tuple[Term, int]]) -> Ints:
         """The table that sends each action to its first node."""
