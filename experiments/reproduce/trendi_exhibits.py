@@ -53,6 +53,7 @@ def exhibits(s: Studies) -> list[Exhibit]:
         Exhibit(_table_1(s), _GRID),
         Exhibit(_table_2(s), _GRID),
         Exhibit(_grid_table(s, "Final scores of the grid", ".3f", VariantResults.final), _GRID),
+        Exhibit(_grid_table(s, "Stored examples", ",.0f", _stored), _GRID),
         Exhibit(numbered(3, "the factor b", improvements), ["trendi-improvement", "trendi-forms"]),
         Exhibit(numbered(4, "the regressors on on(A,B)", on_ab), _ON_AB),
         Exhibit(_table_3(s), _ON_AB),
@@ -90,6 +91,10 @@ def _grid_table(
             rows.append([f"M×{m}", name, *cells])
     sizes = (Column(f"size {size}", spec) for size in SAMPLE_SIZES)
     return Table(title, [Column("M"), Column("source"), *sizes], rows)
+
+
+def _stored(variant: VariantResults) -> Values:
+    return variant.final("stored_examples")
 
 
 def _table_1(s: Studies) -> Table:
