@@ -161,3 +161,20 @@ def test_the_independent_validator_accepts_only_whole_legal_plans():
     assert validated_cost(*files, "".join(lines)) == len(taken)
     for missing in range(len(taken)):
         assert validated_cost(*files, "".join(lines[:missing] + lines[missing + 1 :])) is None
+
+
+@pytest.mark.parametrize(
+    ("wires", "offered"),
+    [
+        ("(feeds a b) (feeds b c)", {"feeds_plus"}),
+        ("(feeds a c) (feeds b c)", {"same_feeds"}),
+        ("(feeds a b) (feeds b a)", set()),
+        ("(feeds a b) (feeds b c) (feeds a c)", set()),
+    ],
+)
+def test_closures_are_offered_for_chains_and_same_for_groups(wires, offered):
+    domain = """(define (domain d) (:predicates (feeds ?x ?y) (lit ?x))
+        (:action light :parameters (?x ?y) :precondition (feeds ?x ?y) :effect (lit ?y)))"""
+    problem = f"(define (problem p) (:domain d) (:objects a b c) (:init {wires}) (:goal (lit c)))"
+    bias = load({"name": "d", "text": domain}, [{"name": "p", "text": problem}]).bias()
+    assert set(re.findall(r"feeds_plus|same_feeds", bias.text)) == offered
