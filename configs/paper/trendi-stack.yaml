@@ -14,7 +14,7 @@ evaluation:
   episodes: 200
   environment: {blocks: 3..10}
 variants:
-  TG: {regressor: {type: tg, min_samples: 200}}
+  TG: {regressor: {type: tg, min_samples: 30}}   # tuned: at 200 it splits only twice in such a short run
   RIB: {regressor: {type: rib, max_variance: 0.1}}
   TRENDI: {regressor: {type: trendi, min_samples: 100, max_variance: 0.2, improvement: 1.0}}
   KBR: {regressor: {type: kbr}}

@@ -145,6 +145,7 @@ def _explanations(rulings: Sequence[Ruling]) -> str:
 
 def _settings(studies: Studies) -> Table:
     runs = {f"{name}, TRENDI paper": studies.on_ab(name) for name in trendi_exhibits.LEARNERS}
+    runs["TG on stack"] = studies.stack("TG")
     for name in ("TG", "TgR"):
         runs[f"{name} on Bongard scenes"] = studies.alternating(name)
         for form, agent in AGENTS.items():

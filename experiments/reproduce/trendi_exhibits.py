@@ -134,7 +134,9 @@ def _t_values(s: Studies) -> Table:
         for (a, b), paper in published.T_VALUES.items()
     ]
     table = _beside_the_paper("t-values of the final scores on on(A,B)", ".2f", rows)
-    return table._replace(columns=[*table.columns, Column("each at our defaults", ".2f")])
+    columns = [*table.columns, Column("each at our defaults", ".2f")]
+    note = "The paper gives TRENDI twice RIB's M. At our defaults the two have the same M."
+    return table._replace(columns=columns, note=note)
 
 
 def _sizes(s: Studies) -> Table:
