@@ -2,6 +2,7 @@
 
 import errno
 import io
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ class _BadInput(click.ClickException):
 @contextmanager
 def messages_for_errors() -> Iterator[None]:
     """Turns what can go wrong outside our code into a message and an exit status."""
+    # A batch system ends a job with SIGTERM, which should tidy up as Ctrl-C does.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except InputError as error:
@@ -38,6 +41,8 @@ def messages_for_errors() -> Iterator[None]:
             raise
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         raise click.ClickException(cause) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 class _Commands(click.Group):

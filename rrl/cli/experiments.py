@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import signal
 from pathlib import Path
 
 import click
@@ -88,9 +87,6 @@ def run(
     from rrl.report.formats import render
     from rrl.report.tables import score_table
 
-    # A batch system ends a job with SIGTERM. As after Ctrl-C, the tables are then gathered.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
     results = runner.run(
         config,
         output,

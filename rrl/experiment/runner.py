@@ -102,7 +102,7 @@ def fill(
 
 
 def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> int:
-    failures = 0
+    failures, changed = 0, set()
     gather_at = time.monotonic() + _GATHER_SECONDS
     for event in events:
         match event:
@@ -111,12 +111,14 @@ def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> 
             case Finished(done, (outcome, cause, log)):
                 for folder, job in waiting[done.identity]:
                     folder.save(job, outcome, log)
+                    changed.add(folder)
                     if outcome is None:
                         failures += 1
                         display.say(f"{job} failed: {cause}\n  see {folder.folder_of(job) / LOG}")
                 display.finish(done, outcome.curve[-1]["score"] if outcome else None)
                 if (started := time.monotonic()) > gather_at:
-                    folder.gather()  # so that a sweep can be plotted while it runs
+                    while changed:
+                        changed.pop().gather()  # so that a sweep can be plotted while it runs
                     spent = time.monotonic() - started
                     gather_at = started + max(_GATHER_SECONDS, 50 * spent)
             case str():
