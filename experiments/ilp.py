@@ -1,6 +1,6 @@
 """Cross-validates each regressor, with default settings, on ACE data sets.
 
-    python -m experiments.ilp path/to/bongard.kb path/to/muta.kb
+python -m experiments.ilp path/to/bongard.kb path/to/muta.kb
 """
 
 import tempfile
