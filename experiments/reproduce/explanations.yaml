@@ -3,8 +3,8 @@
 - claims: [rib-unstack, beats-tg, beats-longer-tg, kbr-close, stack-like-kbr]
   known: >
     These fail under equation 1 alone. Guided traces hold good actions with low values, so a mean
-    punishes an action for resembling them. Other exploration, δ and mismatch penalties did not lift
-    TRENDI above 0.78 on on(A,B) (2 seeds each). The paper calls RIB's predictions underestimates, which
+    punishes an action for resembling them. Other exploration, δ and mismatch penalties did no better
+    for TRENDI on on(A,B) (2 seeds each). The paper calls RIB's predictions underestimates, which
     a mean is not, so its program may have had another form.
 - claims:
     [m-costs, m-grows, m4-costly, m4-times-vary, m4-shrinks, m4-trees-vary, m4-small-trees-slow,

@@ -98,13 +98,13 @@ def _stored(variant: VariantResults) -> Values:
 
 
 def _table_1(s: Studies) -> Table:
-    title = "Table 1: CPU seconds of a TRENDI run"
+    title = "The paper's table 1: CPU seconds of a TRENDI run"
     table = _grid_table(s, title, ".2f", lambda v: v.cpu_seconds, published.GRID_SECONDS)
     return table._replace(note=_PENTIUM)
 
 
 def _table_2(s: Studies) -> Table:
-    title = "Table 2: leaves of the final tree"
+    title = "The paper's table 2: leaves of the final tree"
     return _grid_table(s, title, ".1f", lambda v: v.final("leaves"), published.GRID_LEAVES)
 
 
@@ -118,7 +118,7 @@ def _table_3(s: Studies) -> Table:
             rows.append([learner, name, paper, seconds, paper / seconds.mean, score])
     columns = [Column("regressor"), Column("form"), Column("the paper", ",d")]
     columns += [Column("ours", ".2f"), Column("ratio", ",.0f"), Column("our score", ".3f")]
-    return Table("Table 3: CPU seconds of a run on on(A,B)", columns, rows, _PENTIUM)
+    return Table("The paper's table 3: CPU seconds of a run on on(A,B)", columns, rows, _PENTIUM)
 
 
 def _beside_the_paper(title: str, spec: str, rows: list[list[Cell]]) -> Table:
