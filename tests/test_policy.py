@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands import outcome_of
+from tests.commands import outcome_of, written
 
 
 def last_test(episodes, guided=True, **environment):
@@ -41,3 +41,25 @@ def test_it_learns_to_draw_with_the_optimal_player():
     ]
     config = {"environment": {"type": "tictactoe"}, "schedule": stages, "agent": "policy"}
     assert outcome_of(config | {"evaluation": {"every": 1000}}, seed=100).curve[-1]["draws"] == 1
+
+
+LEVERS = """
+class Levers:
+    def reset(self, rng):
+        return tuple(rng.sample("abc", 3))
+
+    def facts(self, state):
+        return list(zip(["good", "dull", "ruinous"], state))
+
+    def actions(self, state):
+        return [("pull", lever) for lever in "abc"]
+
+    def step(self, state, action, rng):
+        return state, [1, 0, -100][state.index(action[1])], True, False
+"""
+
+
+def test_a_large_penalty_does_not_hide_a_small_gain(tmp_path):
+    levers = written(tmp_path, LEVERS, "levers.py")
+    config = {"episodes": 50, "environment": {"type": f"{levers}:Levers"}, "agent": "policy"}
+    assert outcome_of(config).curve[-1]["total_reward"] == 1

@@ -23,6 +23,7 @@ from rrl.regressors.graphs import GraphMaker
 OUTCOME_FADING = 0.8  # of an action's earlier outcomes, each time it is taken again
 FAINTEST_OUTCOME = 0.05
 MAX_SWEEPS = 2000
+ROUNDING = 1e-9
 KEPT_SHARE = 0.95  # of a full memory, when room is made
 
 Mask = NDArray[np.bool_]
@@ -143,13 +144,15 @@ class Experience:
         its own shortcuts may be gambles that its tests cannot tell from fatal ones.
         """
         only_advice = cautious and self._met_dead_end
-        values = self._values(discount)
+        values, worst = self._values(discount)
         highest = max((max(own.values()) for own in values), default=0.0)
         tolerance = max((1 - discount) / 2, 1e-9)  # less than one step's delay
         states, weights, good, worse = [], [], [], []
         for state, own in zip(self.states.values(), values, strict=True):
             best = max(own.values())
-            chosen = {a for a, value in own.items() if value > best * (1 - tolerance)}
+            # A large penalty anywhere lifts all these values, and must not blur them.
+            margin = tolerance * min(best, abs(best + worst)) - ROUNDING * worst
+            chosen = {a for a, value in own.items() if value > max(best - margin, 0)}
             if only_advice:
                 chosen = state.advised
             elif not (self.deterministic and chosen):
@@ -164,14 +167,15 @@ class Experience:
         state_of = np.repeat(np.arange(len(states)), [len(state.actions) for state in states])
         return Lessons(states, np.array(weights), state_of, np.array(good), np.array(worse))
 
-    def _values(self, discount: float) -> list[dict[int, float]]:
+    def _values(self, discount: float) -> tuple[list[dict[int, float]], float]:
         """For each state, how far each tried action's value lies above the worst possible, by value
-        iteration on the transitions seen. What lies beyond them counts as the worst."""
+        iteration on the transitions seen. What lies beyond them counts as the worst, which is
+        returned too."""
         number = {key: place for place, key in enumerate(self.states)}
         unknown, end = len(number), len(number) + 1
         tried = [outcomes for state in self.states.values() for outcomes in state.outcomes.values()]
         if not tried:
-            return []
+            return [], 0.0
         table = np.array(
             [
                 (action, end if after is None else number.get(after, unknown), reward, weight)
@@ -193,4 +197,5 @@ class Experience:
                 break
             above[:unknown] = updated
         each = iter(values.tolist())
-        return [{key: next(each) for key in state.outcomes} for state in self.states.values()]
+        by_state = [{key: next(each) for key in state.outcomes} for state in self.states.values()]
+        return by_state, float(worst)
