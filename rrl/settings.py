@@ -25,7 +25,9 @@ def read_text(path: Path) -> str:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_FILE_BYTES + 1)
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text (byte {error.start}); save it as such") from None
+        raise InputError(
+            f"{path} is not UTF-8 text (byte {error.start}); save it as such"
+        ) from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(text) > MAX_FILE_BYTES:

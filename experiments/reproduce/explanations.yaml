@@ -61,9 +61,7 @@
 - claims: [second-is-hard, game-transfer]
   known: >
     Replay makes the rare draws count, so our default agent learns the second player's task from scratch.
-    After practice it also replays games against the earlier opponent until its memory of 250 has turned
-    over, which delays it. With `agent.memory` at 50, TgR's mean score over a transfer run rises from 0.74
-    to 0.86 (4 seeds). Both claims hold under plain Q-learning.
+    That leaves practice little to add. Both claims hold under plain Q-learning.
 - claims: [tgr-wins, tg-wins]
   known: >
     Over the whole game tree, no policy wins more than 7/15 of its games against the player that the paper

@@ -30,7 +30,8 @@ _WITH_GUIDANCE: dict[str, Defaults] = {
 
 
 def for_tictactoe(learner: str) -> Defaults:
-    return _replaying(learner) if learner in ("tg", "tgr", "kbr") else {}
+    """A long memory would go on replaying games against an earlier opponent."""
+    return _replaying(learner, memory=50) if learner in ("tg", "tgr", "kbr") else {}
 
 
 def for_blocks(learner: str, training: Training) -> Defaults:
@@ -43,5 +44,8 @@ def for_blocks(learner: str, training: Training) -> Defaults:
     return _replaying(learner) if learner in ("tg", "tgr") else {}
 
 
-def _replaying(learner: str) -> Defaults:
-    return {"regressor": {"min_samples": 80} if learner == "tg" else {}, "agent": _REPLAYING}
+def _replaying(learner: str, **changes: int) -> Defaults:
+    return {
+        "regressor": {"min_samples": 80} if learner == "tg" else {},
+        "agent": _REPLAYING | changes,
+    }

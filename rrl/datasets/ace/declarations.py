@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rrl.errors import InputError
-from rrl.logic.bias import is_marked
+from rrl.logic.modes import is_marked
 from rrl.logic.parser import Clause
 from rrl.logic.terms import Predicate, Term, Value, subterms, variables, write
 

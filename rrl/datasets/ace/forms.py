@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from rrl.datasets.ace.declarations import Declarations, label_text
 from rrl.errors import InputError
-from rrl.logic.bias import is_marked
+from rrl.logic.modes import is_marked
 from rrl.logic.parser import Clause, parse_program
 from rrl.logic.rules import COUNT, NEGATIONS
 from rrl.logic.terms import (
