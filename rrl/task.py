@@ -54,6 +54,9 @@ class Task(ABC):
     predicates: ClassVar[tuple[Predicate, ...]] = ()
     """Those of its facts, where they are fixed. A user's bias is checked against them."""
 
+    rewards_only_the_goal = False
+    """Whether its one reward is positive, so that values learned from zero need only ever rise."""
+
     def __init__(self, settings: Any) -> None:
         self.settings = settings
 

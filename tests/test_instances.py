@@ -8,7 +8,7 @@ import pytest
 from rrl import RIB, TRENDI
 from rrl.environments.blocks import Blocks
 from rrl.logic.facts import split
-from tests.commands import outcome_of
+from tests.commands import outcome_of, written
 from tests.random_trees import visited
 
 WORLD = Blocks(Blocks.Settings(type="blocks", blocks="3..6"))
@@ -108,3 +108,28 @@ def test_stored_values_follow_a_change_of_goal(learner):
 def test_both_bongard_classes_are_learned(learner):
     config = {"data": {"type": "bongard"}, "examples": 1000, "evaluation": {"every": 1000}}
     assert outcome_of(config | {"regressor": learner}).curve[-1]["score"] > 0.9
+
+
+PIT = """
+class Pit:
+    noisy = False
+
+    def reset(self, rng):
+        return 0
+
+    def facts(self, state):
+        return [("at", state)]
+
+    def actions(self, state):
+        return ["walk", "jump"]
+
+    def step(self, state, action, rng):
+        return state + 1, -10 if action == "jump" else -1, action == "jump" or state == 2, False
+"""
+
+
+@pytest.mark.parametrize("learner", ["rib", "trendi"])
+def test_costs_are_learned_in_a_deterministic_world(tmp_path, learner):
+    environment = {"type": f"{written(tmp_path, PIT, 'pit.py')}:Pit"}
+    outcome = outcome_of({"episodes": 100, "environment": environment, "regressor": learner})
+    assert outcome.curve[-1]["total_reward"] == -3

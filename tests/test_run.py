@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
+from rrl import load_model
 from rrl.datasets.base import Labelled
 from rrl.experiment.run import stratified_folds
 from rrl.experiment.scoring import score_labels
-from tests.commands import outcome_of
+from tests.commands import outcome_of, written
 
 BLOCKS = {
     "episodes": 50,
@@ -110,3 +111,25 @@ def test_folds_part_the_examples_and_share_out_each_class():
 def test_scores_by_hand():
     assert score_labels("aab", "abb", numeric=False) == pytest.approx(2 / 3)
     assert score_labels([1, 2, 2], [1, 2, 3], numeric=True) == 0.5
+
+
+def test_a_score_on_the_training_set_is_named_so(tmp_path):
+    config = fixed_set(tmp_path, ["pos", "neg"] * 10, passes=1, evaluation={"folds": 2})
+    model = load_model(written(tmp_path, outcome_of(config).model, "model.json"))
+    assert model.evaluate().measures == {"score on its own training set": 1}
+    assert list(model.evaluate({"data.path": str(tmp_path / "set.kb")}).measures) == ["score"]
+
+
+def test_a_derived_bias_can_ask_for_some_large_value(tmp_path):
+    def kb(loads):
+        for n, (first, second) in enumerate(loads):
+            facts = f"weight(a,{first}). weight(b,{second}). {'pos' if second > 6 else 'neg'}."
+            yield f"begin(model(m{n})). {facts} end(model(m{n})).\n"
+
+    written(tmp_path, "".join(kb((a, b) for a in (1, 2, 3) for b in range(4, 10))), "set.kb")
+    written(tmp_path, "classes([pos,neg]).", "set.s")
+    config = {"data": {"type": "ace", "path": tmp_path / "set.kb"}, "regressor": "tg"}
+    outcome = outcome_of(config | {"passes": 30, "evaluation": {"folds": 2}})
+    model = load_model(written(tmp_path, outcome.model, "model.json"))
+    new = written(tmp_path, "".join(kb([(1, 12), (1, 8.5), (1, 4.5)])), "new.kb")
+    assert [label for _, label in model.label_file(new)] == ["pos", "pos", "neg"]

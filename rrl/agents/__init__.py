@@ -27,7 +27,9 @@ def defaults_for(task: Task, learner: str, training: Training) -> Defaults:
     if learner == "policy":
         return blocks | {"agent": {"deterministic": not task.noisy} | blocks.get("agent", {})}
     regressor = regressor_class(learner)
-    suited = regressor.defaults(noisy=task.noisy, drifting=training.drifting)
+    # With costs, early targets are too high, and must be averaged away just as noise is.
+    noisy = task.noisy or not task.rewards_only_the_goal
+    suited = regressor.defaults(noisy=noisy, drifting=training.drifting)
     if isinstance(task, Environment):
         suited |= regressor.for_q_values
     return blocks | {"regressor": suited | blocks.get("regressor", {})}

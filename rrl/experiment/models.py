@@ -59,6 +59,7 @@ class _Saved(Settings):
     metric_from: Values | None = None  # the task whose own distance the learner was given
     task: Values  # as last tested
     test_size: TestSize | None = None
+    learned_from_task: bool = False  # cross-validated: `task` is then its own training set
     learned: Values
 
 
@@ -74,6 +75,7 @@ def model_text(config: RunConfig, seed: int, vocabulary: Vocabulary, learner: Le
         "metric_from": config.stages[0].task.to_json() if vocabulary.metric else None,
         "task": config.stages[-1].tested_on.to_json(),
         "test_size": config.evaluation.size,
+        "learned_from_task": bool(config.evaluation.folds),
         "learned": learner.to_json(),
     }
     return json.dumps(saved, allow_nan=False)
@@ -160,7 +162,8 @@ class Model:
         refuse_unknown_keys(given, ["evaluation", kind.task])
         tests = given.section("evaluation")
         refuse_unknown_keys(tests, kind)
-        task = self._task(merged(given.section(kind.task), tests.section(kind.task)))
+        other = merged(given.section(kind.task), tests.section(kind.task))
+        task = self._task(other)
         asked = validated(
             EpisodeTests if kind == REINFORCEMENT else StreamTests, tests.without(kind.task)
         )
@@ -170,6 +173,8 @@ class Model:
         rng = random_for_test(self._saved.seed if seed is None else seed, self._saved.step)
         measures, played = assess(self.learner, task, size, rng)
         if not isinstance(task, Environment):
+            if self._saved.learned_from_task and "path" not in other:
+                measures = {"score on its own training set": measures["score"]}
             return Assessment(measures, len(getattr(task, "examples", range(size))), kind.unit, ())
         assert self._learning.agent
         discount = self._learning.agent.settings.discount

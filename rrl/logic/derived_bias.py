@@ -191,7 +191,9 @@ def _variants(signature: Signature, given: Mapping[int, str], suffix: str = "") 
     for place, thresholds in enumerate(signature.thresholds):
         if thresholds and place not in given:
             literal = _literal(signature, sign, {**given, place: "-Number"}, suffix)
-            yield f"{literal}, Number =< {_choice(thresholds)}"
+            # "Some value is above t" is not the negation of "some value is at most t".
+            for comparison in ("=<", ">"):
+                yield f"{literal}, Number {comparison} {_choice(thresholds)}"
 
 
 def _modes(signature: Signature) -> Iterator[str]:
@@ -199,7 +201,7 @@ def _modes(signature: Signature) -> Iterator[str]:
     anchors = [{place: "+Old"} for place in range(arity)] if arity > MAX_FREE_ARITY else []
     for given in ({}, *anchors):
         for mode in _variants(signature, given):
-            yield f"({mode})" if "=<" in mode else mode
+            yield f"({mode})" if ", Number " in mode else mode
 
 
 def _lookaheads(signatures: Sequence[Signature], max_arity: int) -> Iterator[str]:

@@ -107,6 +107,9 @@ def _label_axes(axes: Axes, variants: Sequence[VariantResults], measure: str) ->
     if np.nanmin(values) >= 0:
         is_share = np.nanmax(values) <= 1 and measure not in SIZES
         axes.set_ylim(*((-0.02, 1.02) if is_share else (0, None)))
+    elif measure == "score" and np.nanmin(values) < -1:  # an untrained model's R² has no floor
+        lowest = min([-0.1, *(value for v in variants if v.seeds for value in v.final())])
+        axes.set_ylim(lowest * 1.05, 1.02)
 
 
 def _basis(variants: Sequence[VariantResults], counts: set[str]) -> str:

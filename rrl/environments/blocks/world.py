@@ -59,6 +59,7 @@ class Blocks(Environment[State]):
     Settings: ClassVar[type[TaskSettings]] = BlocksSettings
     score_name = "Share solved in the fewest steps"
     noisy = False
+    rewards_only_the_goal = True
     predicates = ("on", 2), ("clear", 1), ("blocks", 1), ("goal_a", 1), ("goal_b", 1)
 
     def default_bias(self) -> Bias:

@@ -38,6 +38,7 @@ class Pddl(Environment[State]):
     Settings = PddlSettings
     settings: PddlSettings
     noisy = False
+    rewards_only_the_goal = True
 
     def __init__(self, settings: PddlSettings) -> None:
         super().__init__(settings)
