@@ -109,6 +109,16 @@ def test_new_examples_need_no_labels(texts):
     assert trained(data).labels(situations) == ["exposed", "risky", "safe"]
 
 
+def test_a_misspelt_predicate_in_new_examples_is_refused_and_a_new_one_is_not():
+    def read(fact):
+        file = SourceFile(name="new.kb", text=f"begin(model(c)). {fact}. end(model(c)).")
+        return read_new_examples(from_text(CRATES).settings, file)
+
+    assert len(read("owner(ann)")) == 1
+    with pytest.raises(ValueError, match="no weigth/2; write weight/2"):
+        read("weigth(i1,3)")
+
+
 def test_the_target_and_its_aliases_are_hidden():
     rows = (
         f"potency({n},{n - 9.5}). {'pos' if n > 9 else 'neg'}({n}). serial({n},{100 + n}). "

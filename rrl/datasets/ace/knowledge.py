@@ -1,5 +1,6 @@
 """Puts the three files of a set together: labelled examples, and a bias that hides the target."""
 
+import difflib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -205,7 +206,18 @@ class KnowledgeBase:
                 raise InputError(f"{clause.where}: {clause.term} belongs to no example")
         if not examples:
             raise InputError(f"{file.name} holds no example")
+        self._refuse_misspellings(examples, file.name)
         return self._visible(examples)
+
+    def _refuse_misspellings(self, examples: Examples, file: str) -> None:
+        """A predicate that is wholly new is harmless, but a misspelt one would change the label."""
+        known = list(map(show_predicate, {*self._stated, *self._tested, *self._targets}))
+        given = {show_predicate(fact.predicate) for facts in examples.values() for fact in facts}
+        for name in sorted(given.difference(known)):
+            if meant := difflib.get_close_matches(name, known, n=1, cutoff=0.8):
+                raise InputError(
+                    f"{file}: the training set has no {name}; write {meant[0]}, or leave it out"
+                )
 
 
 def _head(clause: Clause) -> Predicate | None:
