@@ -58,10 +58,10 @@
   known: >
     On Q-values we find no significant difference between TgR and TG. Restructuring may gain less with our
     criteria than with the paper's, which it does not give, and TG adapts by splitting further.
-- claims: [second-is-hard, game-transfer]
+- claims: [game-transfer]
   known: >
     Replay makes the rare draws count, so our default agent learns the second player's task from scratch.
-    That leaves practice little to add. Both claims hold under plain Q-learning.
+    That leaves practice little to add. The claim holds under plain Q-learning.
 - claims: [tgr-wins, tg-wins]
   known: >
     Over the whole game tree, no policy wins more than 7/15 of its games against the player that the paper
