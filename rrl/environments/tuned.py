@@ -34,8 +34,11 @@ def for_tictactoe(learner: str) -> Defaults:
     return _replaying(learner, memory=50) if learner in ("tg", "tgr", "kbr") else {}
 
 
-def for_blocks(learner: str, training: Training) -> Defaults:
+def for_blocks(learner: str, training: Training, goal_names_blocks: bool) -> Defaults:
     """With guidance the learners can be nearly greedy, and plain Q-learning does best."""
+    if training.guided and learner in ("rib", "trendi") and not goal_names_blocks:
+        # With a larger M, a rare run of stack stops exploring before it has found the best moves.
+        return {"regressor": {"max_variance": 0.1}, "agent": _FOR_STORES}
     if training.guided or learner == "kbr":
         return _WITH_GUIDANCE.get(learner, {})
     if learner in ("rib", "trendi"):

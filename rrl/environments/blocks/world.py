@@ -69,7 +69,7 @@ class Blocks(Environment[State]):
         return BlocksDistance(self.settings.mismatch_penalty)
 
     def defaults(self, learner: str, training: Training) -> Defaults:
-        return tuned.for_blocks(learner, training)
+        return tuned.for_blocks(learner, training, GOALS[self.settings.goal] > 0)
 
     def reset(self, rng: Random) -> State:
         """Uniform over all arrangements that are not yet at the goal."""
