@@ -36,6 +36,7 @@ class QLearning(Agent):
         self.settings, self.regressor = settings, regressor
         self._lowest_reward = 0.0
         self._recent: deque[Episode] = deque(maxlen=settings.memory)
+        self._rewarded: deque[Episode] = deque()  # among the recent ones
         self._rng = Random(0)
 
     def explore(self, situation: Situation, rng: Random) -> int:
@@ -49,12 +50,20 @@ class QLearning(Agent):
     def learn(self, episode: Episode) -> None:
         own, lessons = self.settings, [episode]
         if own.replay or own.replay_rewarded:
-            self._recent.append(episode)
-            rewarded = [old for old in self._recent if any(step.reward > 0 for step in old.steps)]
+            self._remember(episode)
             lessons += self._rng.choices(self._recent, k=own.replay)
-            lessons += self._rng.choices(rewarded, k=own.replay_rewarded) if rewarded else ()
+            if self._rewarded:
+                lessons += self._rng.choices(self._rewarded, k=own.replay_rewarded)
         for lesson in lessons:
             self._back_up(lesson)
+
+    def _remember(self, episode: Episode) -> None:
+        is_full = len(self._recent) == self._recent.maxlen
+        if is_full and self._rewarded and self._rewarded[0] is self._recent[0]:
+            self._rewarded.popleft()
+        self._recent.append(episode)
+        if any(step.reward > 0 for step in episode.steps):
+            self._rewarded.append(episode)
 
     def _back_up(self, episode: Episode) -> None:
         """Goes through the steps last first, with the target r + γ·max Q(s′, a′).
@@ -85,6 +94,7 @@ class QLearning(Agent):
 
     def announce(self) -> None:
         self._recent.clear()
+        self._rewarded.clear()
         self.regressor.announce()
 
     def counters(self) -> dict[str, int]:
