@@ -23,7 +23,7 @@ from rrl.logic.terms import (
     write,
 )
 
-__all__ = ["ABSENT", "Bias", "is_marked", "literals"]
+__all__ = ["ABSENT", "Bias", "literals"]
 
 ABSENT = "$absent"  # the value of a root variable whose line has no solution
 MAX_LOOKAHEAD = 20
