@@ -1,8 +1,8 @@
 """Trees of random tests, which reach corners of a bias that learning would not."""
 
 from rrl.logic.facts import split
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Tree
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import Tree
 
 
 def random_tree(bias, situations, rng, leaves=25, **shown):

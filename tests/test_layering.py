@@ -7,7 +7,8 @@ from tests.commands import ROOT
 LAYERS = [
     {"errors", "arrays", "compilation"},
     {"registry", "settings", "logic"},
-    {"learner", "task"},
+    {"learner", "features"},
+    {"task", "trees"},
     {"environments", "datasets", "regressors"},  # none knows another
     {"agents"},
     {"report"},

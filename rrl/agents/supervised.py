@@ -11,8 +11,8 @@ from rrl.datasets.base import Labelled
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors.base import Regressor
-from rrl.regressors.display import show_trees
 from rrl.settings import Settings
+from rrl.trees.display import show_trees
 
 
 class SavedRegressors(Settings):

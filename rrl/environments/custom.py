@@ -17,8 +17,8 @@ from rrl.environments import user_code
 from rrl.environments.base import Environment, Episode
 from rrl.environments.user_code import UserCodeError
 from rrl.errors import InputError
+from rrl.features.derived_bias import bias_from_examples
 from rrl.logic.bias import Bias
-from rrl.logic.derived_bias import bias_from_examples
 from rrl.logic.facts import Fact, Situation, pack, pack_fact, split, unpack
 from rrl.logic.terms import Predicate, Term, show_predicate
 from rrl.settings import SourceFile

@@ -12,10 +12,10 @@ from rrl.errors import InputError
 from rrl.learner import Format, Learner
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, example
-from rrl.regressors.display import show_trees
-from rrl.regressors.shown import ShownTree
 from rrl.settings import Settings
 from rrl.task import Metric
+from rrl.trees.display import show_trees
+from rrl.trees.shown import ShownTree
 
 Example: TypeAlias = Situation | Iterable[Fact]
 """`example(facts, action)`, or just the facts where there is no action."""

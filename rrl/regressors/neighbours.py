@@ -48,6 +48,8 @@ def _combine(
 
 
 class Neighbours:
+    tolerance = TOLERANCE
+
     def __init__(self, settings: NeighbourSettings, metric: Metric) -> None:
         self.settings, self.metric = settings, metric
 

@@ -13,9 +13,9 @@ from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors import statistics as stats
 from rrl.regressors.base import Regressor
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
 from rrl.settings import Settings
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import MAX_DEPTH, Node, SavedTree, Tree
 
 INHERITED_SUPPORT = 3.0  # a new leaf's first value counts for this many examples
 BATCH = 256  # examples surveyed at once

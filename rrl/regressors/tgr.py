@@ -10,8 +10,8 @@ from rrl.logic.refinement import Test
 from rrl.logic.terms import Var, substitute
 from rrl.regressors import statistics as stats
 from rrl.regressors.tg import INHERITED_SUPPORT, TG, TGSettings
-from rrl.regressors.tree import Node
 from rrl.settings import Settings
+from rrl.trees.tree import Node
 
 OPERATORS = ("leaf_splits", "leaf_prunings", "revisions", "subtree_prunings")
 

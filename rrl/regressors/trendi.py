@@ -13,10 +13,10 @@ from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
 from rrl.regressors.neighbours import NeighbourSettings, distinct_rows
 from rrl.regressors.rib import InstanceBased
-from rrl.regressors.shown import ShownTree
 from rrl.regressors.store import SavedExamples, Store
-from rrl.regressors.tree import MAX_DEPTH, Node, SavedNode, Tree
 from rrl.settings import Settings
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import MAX_DEPTH, Node, SavedNode, Tree
 
 RECHECK_SHARE = 0.2  # a leaf that would not split is tried again once this share of it is new
 

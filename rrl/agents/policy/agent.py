@@ -17,9 +17,9 @@ from rrl.learner import Format, ModelSize
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.language import Language
-from rrl.regressors.display import show_trees
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import MAX_DEPTH, Node, SavedTree, Tree
+from rrl.trees.display import show_trees
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import MAX_DEPTH, Node, SavedTree, Tree
 
 REFIT_GROWTH = 0.1  # later refits wait until the episodes on a task have grown by this share,
 ROWS_PER_EPISODE = 2000  # and for an episode per this many remembered actions,

@@ -16,13 +16,13 @@ from rrl.datasets.ace.forms import (
 )
 from rrl.datasets.ace.leaks import aliases, perfect_flags, readers
 from rrl.errors import InputError, did_you_mean
+from rrl.features.derived_bias import bias_from_examples
+from rrl.features.signatures import placeholders
 from rrl.logic.bias import Bias
-from rrl.logic.derived_bias import bias_from_examples
 from rrl.logic.engine import Engine, Query
 from rrl.logic.facts import pack, unpack
 from rrl.logic.parser import Clause, parse_program
 from rrl.logic.rules import Rule, Rules
-from rrl.logic.signatures import placeholders
 from rrl.logic.terms import Predicate, Term, Value, show_predicate
 from rrl.settings import SourceFile
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from rrl.environments.pddl.domain import Domain
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.vocabulary import ROOT_TYPE
-from rrl.logic.derived_bias import BiasWriter
+from rrl.features.derived_bias import BiasWriter
+from rrl.features.signatures import Signature, linked_types
 from rrl.logic.facts import unpack
-from rrl.logic.signatures import Signature, linked_types
 from rrl.logic.terms import Predicate, Term, write
 
 

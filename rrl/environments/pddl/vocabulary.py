@@ -5,7 +5,7 @@ from typing import Any
 
 from rrl.environments.pddl.syntax import EITHER
 from rrl.errors import InputError, did_you_mean
-from rrl.logic.derived_bias import Names
+from rrl.features.derived_bias import Names
 
 ROOT_TYPE = "object"
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from rrl.errors import InputError
+from tests.environments.test_pddl import EVENING, LAMPS, load
 from tests.mutations import mutations
-from tests.test_pddl import EVENING, LAMPS, load
 
 DOMAIN, PROBLEM = LAMPS.read_text(), EVENING.read_text()
 

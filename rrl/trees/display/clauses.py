@@ -24,7 +24,7 @@ from rrl.logic.terms import (
     variables,
     write,
 )
-from rrl.regressors.display.labels import single_variables, without_names
+from rrl.trees.display.labels import single_variables, without_names
 
 
 def listed(*items: Value) -> Term:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from rrl.learner import Format
-from rrl.regressors.display.prolog import as_prolog
-from rrl.regressors.display.svg import as_svg
-from rrl.regressors.display.text import as_text
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Node
+from rrl.trees.display.prolog import as_prolog
+from rrl.trees.display.svg import as_svg
+from rrl.trees.display.text import as_text
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import Node
 
 _WRITERS = {"text": as_text, "svg": as_svg, "prolog": as_prolog}
 

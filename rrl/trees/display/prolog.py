@@ -11,11 +11,10 @@ from rrl.logic.bias import ABSENT, Bias
 from rrl.logic.facts import unpack
 from rrl.logic.rules import called
 from rrl.logic.terms import Term, Value, conjunction, variables
-from rrl.regressors.display import labels
-from rrl.regressors.display.clauses import Translator, clause, listed
-from rrl.regressors.neighbours import TOLERANCE, Neighbours
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Node
+from rrl.trees.display import labels
+from rrl.trees.display.clauses import Translator, clause, listed
+from rrl.trees.shown import Neighbours, ShownTree
+from rrl.trees.tree import Node
 
 
 @runtime_checkable
@@ -55,7 +54,7 @@ def _instance_based(neighbours: Neighbours) -> Iterator[str]:
     yield _fact("max_variance", own.max_variance)
     yield _fact("delta", own.delta)
     yield _fact("neighbours", own.neighbours or "all")
-    yield _fact("tolerance", TOLERANCE)
+    yield _fact("tolerance", neighbours.tolerance)
     yield ""
     yield metric.prolog_file.read_text("utf-8")
     yield from map(clause, metric.prolog_settings())

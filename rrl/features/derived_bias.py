@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from rrl.errors import InputError
+from rrl.features.signatures import Signature, infer_signatures, placeholders
 from rrl.logic.goals import Lookup
 from rrl.logic.rules import Rules
-from rrl.logic.signatures import Signature, infer_signatures, placeholders
 from rrl.logic.terms import Predicate, Term, Value, Var, show_predicate, write
 
 MAX_FREE_ARITY = 3  # past this, not every mix of old and new variables is tried

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from rrl.logic.terms import Term, Var, conjunction, substitute, variables, write
-from rrl.regressors.display import labels
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Node, Summary
+from rrl.trees.display import labels
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import Node, Summary
 
 Path = tuple[tuple[Node, bool], ...]
 """The nodes above a leaf, each with whether its test held."""

@@ -11,7 +11,7 @@ from rrl.logic.language import Language
 from rrl.logic.parser import parse_program, parse_term
 from rrl.logic.refinement import Scope, candidates
 from rrl.logic.terms import conjunction, variables
-from rrl.regressors.tree import Tree
+from rrl.trees.tree import Tree
 from tests import naive
 
 

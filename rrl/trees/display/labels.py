@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rrl.logic.facts import NO_ACTION, unpack
 from rrl.logic.terms import Term, Var, conjunction, substitute, subterms, write
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Node
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import Node
 
 
 def caption(shown: ShownTree, number: int, classes: Sequence[str]) -> str:

@@ -11,8 +11,8 @@ from rrl.environments.blocks import Blocks
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, pack, unpack
 from rrl.logic.parser import parse_term
-from rrl.regressors.display import show_trees
 from rrl.regressors.tg import TG
+from rrl.trees.display import show_trees
 from tests import naive
 from tests.random_trees import random_tree, visited
 

@@ -17,7 +17,7 @@ from rrl.logic.facts import Situation, example, pack, split, unpack
 from rrl.logic.parser import parse_term
 from rrl.logic.terms import Term, Var
 from rrl.regressors import regressor_class
-from rrl.regressors.display import show_trees
+from rrl.trees.display import show_trees
 from tests.random_trees import random_tree, visited
 
 pytestmark = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")

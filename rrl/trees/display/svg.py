@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from rrl.regressors.display import labels
-from rrl.regressors.shown import ShownTree
-from rrl.regressors.tree import Node
+from rrl.trees.display import labels
+from rrl.trees.shown import ShownTree
+from rrl.trees.tree import Node
 
 FONT_SIZE = 13
 LETTER = 0.61 * FONT_SIZE  # the width of one, in the usual fonts of fixed width

@@ -1,0 +1,1 @@
+"""The derived bias: tests for a task that comes without any."""

@@ -1,0 +1,1 @@
+"""The one first-order tree, and its text, SVG and Prolog forms."""

@@ -1,0 +1,33 @@
+"""What a tree learner hands over to be written as text, as a drawing or as a program."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
+
+from rrl.compilation import Floats
+from rrl.logic.facts import Situation
+from rrl.trees.tree import Summary, Tree
+
+
+class Store(Protocol):
+    """The examples of one leaf."""
+
+    examples: list[Situation]
+
+    @property
+    def values(self) -> Floats: ...
+
+
+class Neighbours(Protocol):
+    """How a leaf predicts from its examples."""
+
+    settings: Any
+    metric: Any
+    tolerance: float
+
+
+class ShownTree(NamedTuple):
+    tree: Tree
+    summary: Summary
+    stores: Mapping[int, Store] | None = None  # by leaf, where leaves predict from examples
+    neighbours: Neighbours | None = None  # how they do so
+    is_policy: bool = False  # its values only rank the actions of one state
