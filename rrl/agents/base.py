@@ -2,18 +2,21 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import Field
 
-from rrl.environments.base import Episode
+from rrl.compilation import Floats
+from rrl.environments.base import Episode, Play
 from rrl.learner import Learner
 from rrl.logic.facts import Situation
 from rrl.settings import Settings
 
 TIE = 1e-9  # values this close differ only by rounding
+FEW_ACTIONS = 64  # below this, a list is quicker than an array
 
 
 class AgentSettings(Settings):
@@ -32,12 +35,31 @@ class Agent(Learner):
     @abstractmethod
     def learn(self, episode: Episode) -> None: ...
 
+    def rankings(self, plays: Sequence[Play], rng: Random) -> Iterator[Iterable[int]]:
+        """For each episode, the places of its actions, best first. Mostly the first is enough."""
+        values, end = self.predict([play.situation for play in plays]), 0
+        for play in plays:
+            start, end = end, end + play.situation.choices
+            yield best_first(values[start:end], rng)
+
 
 def greedy(values: Sequence[float], rng: Random) -> int:
     """Ties are broken at random: the order of the actions could flatter a learner."""
     enough = max(values) - TIE
     best = [place for place, value in enumerate(values) if value >= enough]
     return best[int(rng.random() * len(best))]
+
+
+def best_first(values: Floats, rng: Random) -> Iterator[int]:
+    """Only those who ask for a second choice pay for a sort."""
+    if len(values) < FEW_ACTIONS:
+        first = greedy(values.tolist(), rng)
+    else:
+        best = np.flatnonzero(values >= values.max() - TIE)
+        first = int(best[int(rng.random() * len(best))])
+    yield first
+    lots = np.random.default_rng(rng.getrandbits(64)).random(len(values))
+    yield from (place for place in np.lexsort((lots, -values)).tolist() if place != first)
 
 
 def boltzmann(values: Sequence[float], temperature: float, rng: Random) -> int:

@@ -13,7 +13,7 @@ ENVIRONMENTS = {
 }
 
 
-def environment_class(name: str) -> type[Environment[Any]]:
+def environment_class(name: str) -> type[Environment]:
     known = "path/to/file.py:class" if ".py" in name else name
-    found: type[Environment[Any]] = look_up(ENVIRONMENTS, known, "environment")
+    found: type[Environment] = look_up(ENVIRONMENTS, known, "environment")
     return found

@@ -1,13 +1,13 @@
 """The interface between an agent's loop and a world."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rrl.errors import InputError
-from rrl.logic.facts import Fact, Situation, as_term, pack, pack_fact
+from rrl.logic.facts import Fact, Situation, as_term, pack, pack_fact, split, unpack
 from rrl.settings import SourceFile
 from rrl.task import Task
 
@@ -25,15 +25,100 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Episode:
-    start: Any
+    start: Any  # the first state, in the environment's own form
     steps: list[Step] = field(default_factory=list)
     terminated: bool = False
     cut_at: Situation | None = None  # where it stood when it was truncated
     guided: bool = False
 
 
-class Environment(Task, Generic[State]):
-    """A world whose states are values: `step` returns a new one and leaves the old as it was."""
+class Play(ABC):
+    """An episode under way. A subclass holds the world's state, and sets it before `__init__`."""
+
+    __slots__ = ("actions", "episode", "limit", "over", "situation")
+
+    def __init__(self, start: Any, limit: int) -> None:
+        self.episode, self.limit = Episode(start), limit
+        self.situation, self.actions = self.observe()
+        self.over = self.episode.terminated = not self.situation.choices
+
+    @abstractmethod
+    def observe(self) -> tuple[Situation, Sequence[Fact]]:
+        """What a learner sees now, and the legal actions in the same order. With none, the episode
+        has terminated."""
+
+    @abstractmethod
+    def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
+        """Changes the world. Returns the reward, and whether that terminates or truncates."""
+
+    def leads_back(self, choice: int) -> bool:
+        """Whether an action surely returns to a state of this episode, in a task where that can
+        never pay. A policy that is being followed then takes its next best."""
+        return False
+
+    def take(self, choice: int, rng: Random) -> None:
+        action, episode = self.actions[choice], self.episode
+        reward, terminated, truncated = self.advance(action, rng)
+        episode.steps.append(Step(self.situation, choice, pack_fact(action), reward))
+        if not terminated:
+            self.situation, self.actions = self.observe()
+            terminated = not self.situation.choices
+        episode.terminated = terminated
+        self.over = terminated
+        if not terminated and (truncated or len(episode.steps) >= self.limit):
+            self.give_up()
+
+    def give_up(self) -> None:
+        self.over, self.episode.cut_at = True, self.situation
+
+    def place_of(self, action: Fact) -> int:
+        try:
+            return list(split(self.situation.actions)).index(pack_fact(action))
+        except ValueError:
+            raise InputError(f"{as_term(action)} is not a legal action here") from None
+
+
+class Guide(NamedTuple):
+    """A source of good actions: a formula, a user's method, plan files or a search."""
+
+    begin: Callable[[Random], Play]  # an episode that it can see through
+    advise: Callable[[Any, Random], Fact]  # a good action, given the `Play`
+
+
+class Environment(Task):
+    """A world that starts episodes."""
+
+    plays_at_once = 1
+    """How many of its episodes may be under way together."""
+
+    @abstractmethod
+    def begin(self, rng: Random) -> Play: ...
+
+    @abstractmethod
+    def measures(self, episode: Episode) -> dict[str, float]:
+        """The `score` of a test episode, then the task's own measures."""
+
+    def begin_tests(self, count: int, rng: Random) -> Iterator[Play]:
+        """The episodes of one test, each begun only when it is asked for."""
+        return (self.begin(rng) for _ in range(count))
+
+    def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
+        """Refuses if there is none."""
+        raise InputError(f"{self.settings.type} has no guide; remove the guidance block")
+
+    def describe(self, episode: Episode) -> dict[str, Any]:
+        """How a trace shows the start of an episode."""
+        seen = [step.situation for step in episode.steps[:1]]
+        return {"start": [str(fact) for s in seen for fact in unpack(s.facts + s.static)]}
+
+
+class ValueEnvironment(Environment, Generic[State]):
+    """A world whose states are values: `step` returns a new one and leaves the old as it was.
+
+    That is what a search asks for, and it lets many episodes be scored together.
+    """
+
+    plays_at_once = 256
 
     @abstractmethod
     def reset(self, rng: Random) -> State:
@@ -54,30 +139,40 @@ class Environment(Task, Generic[State]):
     def step_limit(self, start: State) -> int:
         """The number of steps after which an episode from this start is truncated."""
 
-    @abstractmethod
-    def measures(self, episode: Episode) -> dict[str, float]:
-        """The `score` of a test episode, from 0 to 1, then the task's own measures."""
-
     def observe(self, state: State) -> tuple[Situation, Sequence[Fact]]:
-        """What a learner sees of a state, and the legal actions in the same order."""
         actions = self.actions(state)
         packed = b"".join(map(pack_fact, actions))
         return Situation(pack(self.facts(state)), packed, len(actions)), actions
 
+    def play_from(self, start: State) -> "ValuePlay[State]":
+        return ValuePlay(self, start, self.step_limit(start))
+
+    def begin(self, rng: Random) -> "ValuePlay[State]":
+        return self.play_from(self.reset(rng))
+
     def test_starts(self, count: int, rng: Random) -> list[State]:
         return [self.reset(rng) for _ in range(count)]
 
-    def prepare_guidance(self, plans: Sequence[SourceFile]) -> None:
-        """Called once on an environment that is to give guided traces; refuses if it cannot."""
+    def begin_tests(self, count: int, rng: Random) -> Iterator[Play]:
+        return map(self.play_from, self.test_starts(count, rng))
+
+    def guide_by(self, formula: Callable[[State, Random], Fact], plans: Sequence[Any]) -> Guide:
+        """The guide of a world that knows a good action in every state."""
         if plans:
             raise InputError(f"plans guide PDDL problems, not {self.settings.type}")
-        if type(self).guide is Environment.guide:
-            raise InputError(f"{self.settings.type} has no guide; remove the guidance block")
+        return Guide(self.begin, lambda play, rng: formula(play.state, rng))
 
-    def guide(self, state: State, rng: Random) -> Fact:
-        """A good action, for guided traces only."""
-        raise NotImplementedError
 
-    def describe(self, start: State) -> dict[str, Any]:
-        """How a trace shows a start state."""
-        return {"start": [str(as_term(fact)) for fact in self.facts(start)]}
+class ValuePlay(Play, Generic[State]):
+    __slots__ = ("state", "world")
+
+    def __init__(self, world: ValueEnvironment[State], start: State, limit: int) -> None:
+        self.world, self.state = world, start
+        super().__init__(start, limit)
+
+    def observe(self) -> tuple[Situation, Sequence[Fact]]:
+        return self.world.observe(self.state)
+
+    def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
+        self.state, reward, terminated, truncated = self.world.step(self.state, action, rng)
+        return reward, terminated, truncated

@@ -14,7 +14,7 @@ from pydantic import ConfigDict, model_validator
 
 from rrl.compilation import Floats, Ints
 from rrl.environments import user_code
-from rrl.environments.base import Environment, Episode
+from rrl.environments.base import Episode, Guide, ValueEnvironment
 from rrl.environments.user_code import UserCodeError
 from rrl.errors import InputError
 from rrl.features.derived_bias import bias_from_examples
@@ -72,7 +72,7 @@ class _Trials(NamedTuple):
     won: bool
 
 
-class Custom(Environment[Any]):
+class Custom(ValueEnvironment[Any]):
     """Passes each call on to the user's object, and checks what comes back."""
 
     Settings = CustomSettings
@@ -131,12 +131,12 @@ class Custom(Environment[Any]):
             raise self._fault("score", f"must lie between 0 and 1, not at {given}")
         return float(given)
 
-    def prepare_guidance(self, plans: Sequence[SourceFile]) -> None:
-        super().prepare_guidance(plans)
+    def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
         if not self._has("guide"):
             raise InputError(f"{self._name} has no method guide; add one, or remove the guidance")
+        return self.guide_by(self._advice, plans)
 
-    def guide(self, state: Any, rng: Random) -> Fact:
+    def _advice(self, state: Any, rng: Random) -> Fact:
         action = self._call(self._world.guide, state, rng)
         wanted = self._packed("guide", action)
         for legal in self.actions(state):
@@ -191,7 +191,7 @@ class Custom(Environment[Any]):
                 examples.append(unpack(situation.facts) + offered)
                 actions.update(action.predicate for action in offered)
                 size += len(examples[-1])
-                action = self.guide(state, rng) if guided else rng.choice(legal)
+                action = self._advice(state, rng) if guided else rng.choice(legal)
                 state, reward, done, cut = self._checked_step(state, situation, action, rng)
                 rewards.append(reward)
                 if done or cut:

@@ -158,6 +158,7 @@ class Tasks:
 
     def __init__(self) -> None:
         self._built: dict[Any, Any] = {}
+        self._guides: dict[Any, Any] = {}
 
     def get(self, task: Component) -> Any:
         key = task.settings.model_dump_json()
@@ -166,13 +167,10 @@ class Tasks:
         return self._built[key]
 
     def guide(self, task: Component, guidance: Guidance) -> Any:
-        """The environment, ready to give guided traces."""
         key = task.settings.model_dump_json(), guidance.plans
-        if key not in self._built:
-            environment = task.cls(task.settings)
-            environment.prepare_guidance(guidance.plans)
-            self._built[key] = environment
-        return self._built[key]
+        if key not in self._guides:
+            self._guides[key] = self.get(task).guide(guidance.plans)
+        return self._guides[key]
 
     def notes(self) -> list[str]:
         return list(dict.fromkeys(note for task in self._built.values() for note in task.notes()))

@@ -79,7 +79,7 @@ class _Run:
         def play(steps: range) -> None:
             for step in steps:
                 if guidance and step % guidance.every < guidance.traces:
-                    episodes.train(self.learner, guide, self.rng, guided=True)
+                    episodes.train(self.learner, guide, self.rng)
                 else:
                     episodes.train(self.learner, task, self.rng)
                 self.progress(step / self.config.length)

@@ -24,7 +24,7 @@ def assess(learner: Any, task: Any, size: int | None, rng: Random) -> tuple[Row,
     """The score and the task's own measures, with the episodes that gave them, if any."""
     if isinstance(task, Environment):
         assert size
-        played = episodes.test(learner, task, task.test_starts(size, rng), rng)
+        played = episodes.test(learner, task, size, rng)
         return _means([task.measures(episode) for episode in played]), played
     examples = task.examples if isinstance(task, FiniteSet) else task.test_examples(size, rng)
     guesses = learner.labels([example.situation for example in examples])
@@ -53,9 +53,9 @@ def score_labels(guesses: Sequence[Any], truths: Sequence[Any], numeric: bool) -
     return 1 - error / spread if spread else float(error == 0)
 
 
-def trace(environment: Environment[Any], episode: Episode, discount: float) -> dict[str, Any]:
+def trace(environment: Environment, episode: Episode, discount: float) -> dict[str, Any]:
     rewards = (discount**time * step.reward for time, step in enumerate(episode.steps))
-    return environment.describe(episode.start) | {
+    return environment.describe(episode) | {
         "actions": [str(unpack(step.action)[0]) for step in episode.steps],
         "return": math.fsum(rewards),
     }

@@ -24,7 +24,7 @@ def exact_agent(**settings):
 
 def test_one_guided_trace_passes_its_reward_all_the_way_back():
     agent = exact_agent(discount=0.5)
-    steps = episodes.train(agent, WORLD, Random(0), guided=True).steps
+    steps = episodes.train(agent, WORLD.guide(), Random(0)).steps
     values = agent.predict([step.situation.only(step.action) for step in reversed(steps)])
     assert len(steps) > 1
     assert values.tolist() == [0.5**left for left in range(len(steps))]
@@ -68,7 +68,7 @@ def test_replay_repeats_recent_and_rewarded_episodes_until_a_change_is_announced
         QLearning(QLearningSettings(replay=2, replay_rewarded=4), leaf),
         Random(0),
     )
-    first, *_ = steps = episodes.train(agent, WORLD, rng, guided=True).steps
+    first, *_ = steps = episodes.train(agent, WORLD.guide(), rng).steps
     assert f"({7 * len(steps)} examples)" in agent.show()
     agent.announce()
     agent.learn(Episode(None, [first._replace(reward=0.0)]))

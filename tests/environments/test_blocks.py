@@ -82,19 +82,25 @@ def test_guided_traces_are_optimal(goal):
     env, rng = world(goal, 10, spare_steps=3), Random(0)
     agent = blank_agent(env)
     for _ in range(10):
-        assert env.measures(episodes.train(agent, env, rng, guided=True)) == {"score": 1}
+        assert env.measures(episodes.train(agent, env.guide(), rng)) == {"score": 1}
+
+
+def played_from(env, start, count):
+    plays = [env.play_from(start) for _ in range(count)]
+    list(episodes.follow(blank_agent(env), plays, Random(0)))
+    return [play.episode for play in plays]
 
 
 def test_spare_steps_earn_the_reward_but_not_the_score():
     env, start = world("unstack", 3, spare_steps=2), State((("a", "b"), ("c",)), ())
-    played = episodes.test(blank_agent(env), env, [start] * 300, Random(0))
+    played = played_from(env, start, 300)
     outcomes = {(len(e.steps), e.steps[-1].reward, env.measures(e)["score"]) for e in played}
     assert outcomes == {(1, 1, 1), (2, 1, 0), (3, 1, 0), (3, 0, 0)}
 
 
 def test_ties_are_broken_evenly():
     env, start = world("stack", 3), State((("a",), ("b",), ("c",)), ())
-    played = episodes.test(blank_agent(env), env, [start] * 600, Random(0))
+    played = played_from(env, start, 600)
     counts = Counter(episode.steps[0].choice for episode in played)
     assert len(counts) == 6
     assert chisquare(list(counts.values())).pvalue > 0.01

@@ -44,7 +44,8 @@ def q_learner(environment, name="tg"):
 
 
 def play(environment, guided=False):
-    return episodes.train(q_learner(environment), environment, Random(0), guided)
+    world = environment.guide() if guided else environment
+    return episodes.train(q_learner(environment), world, Random(0))
 
 
 def test_the_example_is_short_random_and_sound():
@@ -62,14 +63,13 @@ def test_the_example_is_short_random_and_sound():
 
 def test_arguments_reach_the_class_and_a_guide_leads():
     environment = ladder("def guide(self, state, rng): return ('up',)", rungs=7)
-    environment.prepare_guidance([])
     measures = environment.measures(play(environment, guided=True))
     assert measures == {"score": 1, "total_reward": 1, "steps": 7}
 
 
 def test_guidance_needs_a_guide():
     with pytest.raises(InputError, match="Ladder has no method guide"):
-        ladder().prepare_guidance([])
+        ladder().guide()
 
 
 def test_an_own_score_and_bias_replace_the_defaults():

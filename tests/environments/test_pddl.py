@@ -38,11 +38,12 @@ def plan_file(text, name="evening.plan"):
     return SourceFile(name=name, text=text)
 
 
-def follow_guide(environment, state):
-    taken = []
-    while not state.solved:
-        taken.append(environment.guide(state, Random(0)))
-        state = environment.dynamics.successor(state, taken[-1])
+def follow_guide(environment, *plans):
+    guide, rng = environment.guide(list(map(plan_file, plans))), Random(0)
+    play, taken = guide.begin(rng), []
+    while not play.over:
+        taken.append(guide.advise(play, rng))
+        play.take(play.place_of(taken[-1]), rng)
     return taken
 
 
@@ -93,9 +94,10 @@ def test_every_competition_plan_replays_at_its_stated_cost(folder):
 
 def test_a_plan_is_written_as_it_was_read_with_its_cost():
     environment = load(LAMPS, EVENING)
-    environment.prepare_guidance([plan_file(EVENING_PLAN)])
     start = environment.reset(Random(0))
-    written = write_plan(environment.dynamics, start.problem, follow_guide(environment, start))
+    written = write_plan(
+        environment.dynamics, start.problem, follow_guide(environment, EVENING_PLAN)
+    )
     assert written == EVENING_PLAN + "; cost = 19 (general cost)\n"
     assert "action costs" in environment.notes()[0]
 
@@ -113,8 +115,7 @@ def test_plans_may_be_numbered_commented_and_in_capitals():
 
 def test_a_loop_in_a_plan_is_cut_out():
     environment = load(LAMPS, EVENING)
-    environment.prepare_guidance([plan_file("(walk hall den)\n(walk den hall)\n" + EVENING_PLAN)])
-    assert len(follow_guide(environment, environment.reset(Random(0)))) == 6
+    assert len(follow_guide(environment, "(walk hall den)\n(walk den hall)\n" + EVENING_PLAN)) == 6
 
 
 @pytest.mark.parametrize(
@@ -128,35 +129,33 @@ def test_a_loop_in_a_plan_is_cut_out():
 )
 def test_a_wrong_plan_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        load(LAMPS, EVENING).prepare_guidance([plan_file(text)])
+        load(LAMPS, EVENING).guide([plan_file(text)])
 
 
 def test_a_plan_with_no_problem_is_skipped_with_a_note():
     environment = load(LAMPS, EVENING)
-    environment.prepare_guidance([plan_file(EVENING_PLAN), plan_file("(finish)", "morning.plan")])
+    environment.guide([plan_file(EVENING_PLAN), plan_file("(finish)", "morning.plan")])
     assert "morning.plan" in environment.notes()[-1]
     with pytest.raises(InputError, match="no plan has a problem"):
-        environment.prepare_guidance([plan_file("(finish)", "morning.plan")])
+        environment.guide([plan_file("(finish)", "morning.plan")])
 
 
 def test_without_plans_a_search_finds_a_shortest_one():
     environment = load(LAMPS, EVENING)
-    environment.prepare_guidance([])
-    assert len(follow_guide(environment, environment.reset(Random(0)))) == 6
+    assert len(follow_guide(environment)) == 6
 
 
 def test_the_search_gives_up_on_a_problem_with_no_solution():
     problem = {"name": "p.pddl", "text": EVENING.read_text().replace("(fed l3)", "(in f1 den)")}
     with pytest.raises(InputError, match="solved none of the problems"):
-        load(LAMPS, [problem]).prepare_guidance([])
+        load(LAMPS, [problem]).guide([])
 
 
 def test_the_independent_validator_accepts_only_whole_legal_plans():
     files = COURIER / "domain.pddl", COURIER / "training/p3.pddl"
     environment = load(*files)
-    environment.prepare_guidance([])
     start = environment.reset(Random(0))
-    taken = follow_guide(environment, start)
+    taken = follow_guide(environment)
     lines = write_plan(environment.dynamics, start.problem, taken).splitlines(keepends=True)
     assert validated_cost(*files, "".join(lines)) == len(taken)
     for missing in range(len(taken)):

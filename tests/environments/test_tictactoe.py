@@ -69,7 +69,7 @@ def test_played_games_follow_the_exact_chances():
 def test_the_guide_draws_with_minimax(first):
     env, rng = game(opponent="minimax", first=first), Random(0)
     assert env.reset(rng).theirs.bit_count() == (first == "opponent")
-    assert {last_reward(env, lambda b: env.guide(b, rng), rng) for _ in range(100)} == {0.5}
+    assert {last_reward(env, lambda b: env.best_move(b, rng), rng) for _ in range(100)} == {0.5}
 
 
 def test_the_look_ahead_of_the_bias_agrees_with_the_rules():

@@ -3,6 +3,7 @@
 import itertools
 import math
 import string
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 from random import Random
@@ -11,12 +12,12 @@ from typing import Any, ClassVar, NamedTuple
 from pydantic import Field, field_validator
 
 from rrl.environments import tuned
-from rrl.environments.base import Environment, Episode
+from rrl.environments.base import Episode, Guide, ValueEnvironment
 from rrl.environments.blocks.distance import BlocksDistance
 from rrl.errors import InputError, did_you_mean
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact
-from rrl.settings import Sizes
+from rrl.settings import Sizes, SourceFile
 from rrl.task import Defaults, Metric, TaskSettings, Training
 
 FLOOR = "floor"
@@ -55,7 +56,7 @@ class BlocksSettings(TaskSettings):
         return tuple(sorted(blocks))
 
 
-class Blocks(Environment[State]):
+class Blocks(ValueEnvironment[State]):
     Settings: ClassVar[type[TaskSettings]] = BlocksSettings
     score_name = "Share solved in the fewest steps"
     noisy = False
@@ -120,7 +121,10 @@ class Blocks(Environment[State]):
     def step_limit(self, start: State) -> int:
         return self.fewest_steps(start) + int(self.settings.spare_steps)
 
-    def guide(self, state: State, rng: Random) -> Move:
+    def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
+        return self.guide_by(self.best_move, plans)
+
+    def best_move(self, state: State, rng: Random) -> Move:
         """Any one of the optimal moves."""
         left, moves = self.fewest_steps(state), self.actions(state)
         rng.shuffle(moves)
@@ -130,7 +134,8 @@ class Blocks(Environment[State]):
         optimal = episode.terminated and len(episode.steps) == self.fewest_steps(episode.start)
         return {"score": float(optimal)}
 
-    def describe(self, start: State) -> dict[str, Any]:
+    def describe(self, episode: Episode) -> dict[str, Any]:
+        start = episode.start
         goal = self.settings.goal.translate(dict(zip(map(ord, "AB"), start.named, strict=False)))
         pairs = (
             pair for stack in start.stacks for pair in zip(stack, (FLOOR, *stack), strict=False)

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from rrl.compilation import Floats
-from rrl.environments.base import Environment, Episode
+from rrl.environments.base import Episode, Guide, ValueEnvironment, ValuePlay
 from rrl.environments.pddl.bias import derived_bias
 from rrl.environments.pddl.domain import read_domain
 from rrl.environments.pddl.dynamics import Actions, Dynamics, State
@@ -32,7 +32,7 @@ class PddlSettings(TaskSettings):
     max_steps: int | None = Field(None, ge=1)  # by default, it grows with each problem
 
 
-class Pddl(Environment[State]):
+class Pddl(ValueEnvironment[State]):
     """Each episode is one of the problems. The only reward is 1, on reaching the goal."""
 
     Settings = PddlSettings
@@ -49,8 +49,6 @@ class Pddl(Environment[State]):
             raise InputError(f"problems names only the domain, {settings.domain.name}")
         self.problems = tuple(read_problem(self.domain, file) for file in files)
         self._starts = {problem: self.dynamics.start(problem) for problem in self.problems}
-        self._drawn_from = self.problems
-        self._plans: dict[Problem, Plan] = {}
         self._skipped_plans: list[str] = []
 
     def bias(self) -> Bias:
@@ -79,7 +77,7 @@ class Pddl(Environment[State]):
         return notes
 
     def reset(self, rng: Random) -> State:
-        return self._starts[rng.choice(self._drawn_from)]
+        return self._starts[rng.choice(self.problems)]
 
     def test_starts(self, count: int, rng: Random) -> list[State]:
         starts = list(self._starts.values())
@@ -100,24 +98,24 @@ class Pddl(Environment[State]):
         return following, float(following.solved), following.solved, False
 
     def step_limit(self, start: State) -> int:
-        limit = self.settings.max_steps or _usual_steps(start.problem)
-        return max(limit, len(self._plans.get(start.problem, ())))  # only a guide knows plans
+        return self.settings.max_steps or _usual_steps(start.problem)
 
     def measures(self, episode: Episode) -> dict[str, float]:
         solved = episode.steps[-1].reward if episode.steps else episode.start.solved
         return {"score": float(solved), "steps": len(episode.steps)}
 
-    def describe(self, start: State) -> dict[str, Any]:
+    def describe(self, episode: Episode) -> dict[str, Any]:
+        start = episode.start
         return {
             "problem": start.problem.name,
             "start": [str(fact) for fact in unpack(start.facts)],
             "goal": str(conjunction(start.problem.goal)),
         }
 
-    def prepare_guidance(self, plans: Sequence[SourceFile]) -> None:
-        self._plans = self._read_plans(plans) if plans else search_plans(self.domain, self.problems)
-        self._drawn_from = tuple(problem for problem in self.problems if self._plans.get(problem))
-        if not self._drawn_from:
+    def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
+        found = self._read_plans(plans) if plans else search_plans(self.domain, self.problems)
+        solved = [problem for problem in self.problems if found.get(problem)]
+        if not solved:
             raise InputError(
                 "no plan has a problem: p01.plan guides p01.pddl"
                 if plans
@@ -125,8 +123,11 @@ class Pddl(Environment[State]):
                 "plan files as guidance.plans"
             )
 
-    def guide(self, state: State, rng: Random) -> Term:
-        return self._plans[state.problem][state.facts]
+        def begin(rng: Random) -> ValuePlay[State]:
+            start = self._starts[rng.choice(solved)]
+            return ValuePlay(self, start, max(self.step_limit(start), len(found[start.problem])))
+
+        return Guide(begin, lambda play, _: found[play.state.problem][play.state.facts])
 
     def _read_plans(self, files: Sequence[SourceFile]) -> dict[Problem, Plan]:
         named = defaultdict(list)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import model_validator
 
 from rrl.environments import tuned
-from rrl.environments.base import Environment, Episode
+from rrl.environments.base import Episode, Guide, ValueEnvironment
 from rrl.environments.tictactoe.players import (
     LINES,
     Opponent,
@@ -20,6 +20,7 @@ from rrl.environments.tictactoe.players import (
 from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, pack
+from rrl.settings import SourceFile
 from rrl.task import Defaults, TaskSettings, Training
 
 CELLS = [f"{column}{row}" for row in "123" for column in "abc"]
@@ -51,7 +52,7 @@ class TicTacToeSettings(TaskSettings):
         return self
 
 
-class TicTacToe(Environment[Board]):
+class TicTacToe(ValueEnvironment[Board]):
     Settings: ClassVar[type[TaskSettings]] = TicTacToeSettings
     score_name = "Share of games not lost"
     predicates = ("mine", 1), ("theirs", 1), ("empty", 1), *_GRID_PREDICATES
@@ -94,7 +95,10 @@ class TicTacToe(Environment[Board]):
     def step_limit(self, start: Board) -> int:
         return 5
 
-    def guide(self, state: Board, rng: Random) -> Fact:
+    def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
+        return self.guide_by(self.best_move, plans)
+
+    def best_move(self, state: Board, rng: Random) -> Fact:
         return _MOVES[rng.choice(favoured_moves("minimax", *state))]
 
     def measures(self, episode: Episode) -> dict[str, float]:
@@ -102,7 +106,8 @@ class TicTacToe(Environment[Board]):
         wins, draws, losses = (float(reward == each) for each in (own.win, own.draw, own.loss))
         return {"score": 1 - losses, "wins": wins, "draws": draws, "losses": losses}
 
-    def describe(self, start: Board) -> dict[str, Any]:
+    def describe(self, episode: Episode) -> dict[str, Any]:
+        start = episode.start
         return {"start": [f"{mark}({cell})" for mark, cell in _marks(start) if mark != "empty"]}
 
 
