@@ -11,7 +11,7 @@ from rrl.logic.engine import Engine
 from rrl.logic.goals import Comparison, Goal, Lookup, variables_of
 from rrl.logic.modes import Lookahead, Mode, is_marked, read_mode, specimen
 from rrl.logic.parser import Clause, parse_program
-from rrl.logic.rules import Rules, as_goal, called
+from rrl.logic.rules import Rules, as_goal, called, literals
 from rrl.logic.terms import (
     Predicate,
     Term,
@@ -175,10 +175,3 @@ def _refuse_if_meant_as_declaration(term: Term, where: str) -> None:
     if alike or any(map(is_marked, subterms(term))):
         hint = did_you_mean(term.name, _FORMS)
         raise InputError(f"{where}: {term.name} is not a declaration; {hint}")
-
-
-def literals(goal: Term) -> list[Term]:
-    """The parts of a conjunction."""
-    if goal.name != ",":
-        return [goal]
-    return [literal for part in goal.args for literal in literals(as_goal(part, "test"))]

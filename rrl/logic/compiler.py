@@ -7,7 +7,7 @@ where to go for its next one. For a goal with at most one solution the two are t
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from rrl.errors import InputError
 from rrl.logic import machine
@@ -54,6 +54,13 @@ class Label:
 
 
 Address: TypeAlias = Label | int
+
+
+class _Step(NamedTuple):
+    """What follows from each new row of a table: rules, and the rest of their bodies."""
+
+    row: Term
+    bodies: list[tuple[Rule, list[Goal]]]
 
 
 class Compiler:
@@ -252,34 +259,44 @@ class Compiler:
         self.emit(0)
         for predicate in cycle:
             self.emit(machine.MOVE, self.image.relation(predicate) + machine.PENDING, self.cell(0))
-        steps: list[tuple[Rule, list[Goal], Lookup, Label]] = []
+        steps: list[_Step] = []
         rules = self.image.rules
         for rule in (rule for predicate in cycle for rule in rules.clauses[predicate]):
-            if rule.is_fact and rule.head.predicate not in rules.inlined:
+            if rule.is_fact and rule.head.predicate not in rules.closed:
                 continue  # loaded with the static facts
             body = rules.unfold(rule.body, variables(rule.head), rule.where)
             for goals in _alternatives(body, cycle):
                 calls = [goal for goal in goals if _calls(goal, cycle)]
                 for call in calls:
                     assert isinstance(call, Lookup)
-                    cursor, start = Label(), self.image.relation(call.term.predicate)
-                    self.emit(machine.MOVE, cursor, self.image.constant(start + machine.FIRST))
-                    steps.append((rule, [g for g in goals if g is not call], call, cursor))
+                    steps.append(_Step(call.term, [(rule, [g for g in goals if g is not call])]))
                 if not calls:
                     done = Label()
                     self._derive(rule, goals, NOTHING, done)
                     self.here(done)
+        self._rounds([_as_one_step(steps)] if steps and cycle[0] in rules.distances else steps)
+        self.emit(machine.JUMP_VIA, caller)
+        return self.finish() + 1
+
+    def _rounds(self, steps: Sequence[_Step]) -> None:
+        cursors = [Label() for _ in steps]
+        for step, cursor in zip(steps, cursors, strict=True):
+            first = self.image.relation(step.row.predicate) + machine.FIRST
+            self.emit(machine.MOVE, cursor, self.image.constant(first))
         inserted = self.image.add([0])
         round_start = self.here()
         self.emit(machine.MOVE, inserted, machine.INSERTED)
-        for rule, goals, call, cursor in steps:
-            done = Label()
+        for step, cursor in zip(steps, cursors, strict=True):
+            bound, done = frozenset(variables(step.row)), Label()
             self.here(cursor, offset=2)
-            redo = self._lookup(call.term, NOTHING, call.variables, done, scan=False)
-            self._derive(rule, goals, call.variables, redo)
+            next_row = self._lookup(step.row, NOTHING, bound, done, scan=False)
+            for rule, goals in step.bodies[:-1]:
+                exhausted = Label()
+                self._derive(rule, goals, bound, exhausted)
+                self.here(exhausted)
+            self._derive(*step.bodies[-1], bound, next_row)
             self.here(done)
-        self.emit(machine.SAME, round_start, inserted, machine.INSERTED, machine.JUMP_VIA, caller)
-        return self.finish() + 1
+        self.emit(machine.SAME, round_start, inserted, machine.INSERTED)
 
     def _derive(self, rule: Rule, goals: list[Goal], bound: Set[Var], fail: Address) -> None:
         head = frozenset(variables(rule.head))
@@ -290,7 +307,10 @@ class Compiler:
                 "counted rule must give each argument a plain value"
             )
         redo, new = self.conjunction(goals, bound, head, fail), Label()
-        self._lookup(rule.head, head, NOTHING, new)
+        known = rule.head
+        if known.predicate in self.image.rules.distances:  # any row found earlier is no longer
+            known = Term(known.name, (*known.args[:-1], Var("any distance")))
+        self._lookup(known, head, NOTHING, new)
         self.emit(machine.JUMP, redo)
         self.here(new)
         cells = [self.cell(arg) for arg in rule.head.args]
@@ -300,6 +320,18 @@ class Compiler:
 
 def address_of(word: Address) -> int:
     return word.address if isinstance(word, Label) else word
+
+
+def _as_one_step(steps: Sequence[_Step]) -> _Step:
+    """Tries every rule on one row before any on the next, which makes the order breadth-first."""
+    name, arity = steps[0].row.predicate
+    columns = tuple(Var(f"column {place}") for place in range(arity))
+    bodies = []
+    for row, ((rule, goals),) in steps:
+        equations = [Term("=", pair) for pair in zip(row.args, columns, strict=True)]
+        matching = [Comparison(it, frozenset(variables(it)), rule.where) for it in equations]
+        bodies.append((rule, [*matching, *goals]))
+    return _Step(Term(name, columns), bodies)
 
 
 def _calls(goal: Goal, cycle: Sequence[Predicate]) -> bool:

@@ -157,11 +157,14 @@ class Engine:
         return machine.load_static(self.image.memory, self.image.relation_of, words)
 
     def _recover(self, status: int) -> None:
-        culprit = show_predicate(predicate_of(int(self.image.memory[machine.CULPRIT])))
+        predicate = predicate_of(int(self.image.memory[machine.CULPRIT]))
+        culprit = show_predicate(predicate)
         if status == machine.OUT_OF_MEMORY:
             self.image.grow()
         elif status == machine.NEWLY_CHANGING:
             self.image.spread_change()
+        elif status == machine.DEFINED_BY_RULES and predicate in self.rules.distances:
+            raise InputError(f"{culprit} is a `min` table, so a state can have no facts of it")
         elif status == machine.DEFINED_BY_RULES:
             raise InputError(
                 f"{culprit} has both facts and rules; to allow that, add `:- table {culprit}.`"

@@ -25,7 +25,7 @@ class Image:
         self.holds_facts = False
         self._constants: dict[int, int] = {}
         self._indexes: dict[tuple[int, tuple[int, ...]], int] = {}
-        for predicate in rules.inlined:
+        for predicate in rules.closed:
             self._send_facts(predicate, -1)
 
     def add(self, words: Sequence[int]) -> int:
@@ -48,7 +48,7 @@ class Image:
             self.memory[relation + machine.NEXT_RELATION] = self.memory[machine.RELATIONS]
             self.memory[machine.RELATIONS] = relation
             self.holds_facts = False
-            if predicate not in self.rules.inlined:
+            if predicate not in self.rules.closed:
                 self._send_facts(predicate, relation)
             if self.rules.is_derived(predicate):
                 self.underived.append(predicate)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from rrl.errors import InputError
+from rrl.logic.distances import check_distance_rule, declared_distance
 from rrl.logic.goals import Choice, Comparison, Count, Goal, Lookup, Negation, variables_of
 from rrl.logic.parser import Clause
 from rrl.logic.terms import (
@@ -17,7 +18,6 @@ from rrl.logic.terms import (
     replace,
     show_predicate,
     substitute,
-    subterms,
     variables,
     write,
 )
@@ -50,6 +50,13 @@ def as_goal(value: Value, where: str) -> Term:
     if not isinstance(value, Term):
         raise InputError(f"{where}: {write(value)} is not a goal; names start with a small letter")
     return value
+
+
+def literals(goal: Term, where: str = "test") -> list[Term]:
+    """The parts of a conjunction."""
+    if goal.name != ",":
+        return [goal]
+    return [literal for part in goal.args for literal in literals(as_goal(part, where), where)]
 
 
 def called(goal: Value, monotone: bool = True) -> Iterator[tuple[Predicate, bool]]:
@@ -104,6 +111,7 @@ class Rules:
         by_predicate: dict[Predicate, list[Rule]] = defaultdict(list)
         self._declared_tables: set[Predicate] = set()
         self.dynamic: set[Predicate] = set()
+        self.distances: set[Predicate] = set()  # tables that keep only the least last argument
         for clause in clauses:
             if clause.term.predicate == (":-", 1):
                 self._read_directive(clause)
@@ -114,7 +122,7 @@ class Rules:
         self._calls = {
             predicate: dict.fromkeys(callee for rule in rules for callee, _ in called(rule.body))
             for predicate, rules in self.clauses.items()
-            if not all(rule.is_fact for rule in rules)
+            if predicate in self.distances or not all(rule.is_fact for rule in rules)
         }
         self._callers: dict[Predicate, list[Predicate]] = defaultdict(list)
         for predicate, callees in self._calls.items():
@@ -125,25 +133,46 @@ class Rules:
             for predicate, callees in self._calls.items()
             if predicate not in self._declared_tables and predicate not in self.needed_by(callees)
         }
+        self.closed = self.inlined | self.distances  # to which a state can add no facts
         self.facts = [
             rule.head
             for predicate, rules in self.clauses.items()
-            if predicate not in self.inlined
+            if predicate not in self.closed
             for rule in rules
             if rule.is_fact
         ]
+        for predicate in sorted(self.distances & self.clauses.keys()):
+            self._check_distance(predicate)
 
     def _read_directive(self, clause: Clause) -> None:
         directive = as_goal(clause.term.args[0], clause.where)
         if directive.name in ("table", "dynamic"):
             declared = self._declared_tables if directive.name == "table" else self.dynamic
-            for part in subterms(directive):
-                if isinstance(part, Term) and part.predicate == ("/", 2):
-                    name, arity = part.args
-                    if isinstance(name, str) and isinstance(arity, int):
-                        declared.add((name, arity))
+            self._declare(directive.args, declared, clause.where)
         elif directive.name not in ("discontiguous", "use_module"):
             raise InputError(f"{clause.where}: the directive {directive} is not supported")
+
+    def _declare(self, items: Iterable[Value], declared: set[Predicate], where: str) -> None:
+        for item in items:
+            match item:
+                case Term("/", (str(name), int(arity))):
+                    declared.add((name, arity))
+                case Term("," | "[]", parts):
+                    self._declare(parts, declared, where)
+                case Term(_, (_, *_)) if declared is self._declared_tables:
+                    self.distances.add(declared_distance(item, where))
+                    declared.add(item.predicate)
+
+    def _check_distance(self, predicate: Predicate) -> None:
+        rules = self.clauses[predicate]
+        if others := [each for each in self.derived_with(predicate) if each != predicate]:
+            raise InputError(
+                f"{rules[-1].where}: {show_predicate(predicate)} is a `min` table, so it must "
+                f"call itself directly, not through {show_predicate(others[0])}"
+            )
+        for rule in rules:
+            calls = sum(callee == predicate for callee, _ in called(rule.body))
+            check_distance_rule(rule.head, literals(rule.body, rule.where), calls, rule.where)
 
     def is_derived(self, predicate: Predicate) -> bool:
         return predicate in self._calls

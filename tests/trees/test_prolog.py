@@ -33,6 +33,15 @@ rmode(loops(+X)).   rmode(linked(+X,+-Y)).   rmode(lonely(+X)).   rmode(same(+X,
 rmode(degree(+X,#[0,1,2,3.0])).   rmode(busy(#[1,2,4])).   rmode(size(+X,#[0,1,-1,0.5])).
 rmode(known(+X)).   rmode(\+ length(+X,_)).   rmode((atom(+X) ; length(+X,+X))).
 rmode(odd(+X)).   rmode(rounds(+X)).   rmode(is_number(+X)).
+rmode(steps(+X,#[0,1,2])).   rmode(nearer(+X,+-Y)).   rmode(\+ apart(+X,_,#[1,2,3])).
+:- table steps(_,min), apart(_,_,min).
+steps(e,0).
+steps(X,0) :- chosen(X).
+steps(Y,N) :- steps(X,M), next_to(X,Y), N is M + 1.
+steps(Y,N) :- weight(X,Y), steps(X,M), M < 2, N is M + 1.
+apart(X,X,0) :- length(X,_).
+apart(X,Z,N) :- apart(X,Y,M), (length(Y,Z) ; linked(Z,Y)), N is M + 1.
+nearer(X,Y) :- steps(X,N), steps(Y,M), M < N.
 linked(X,Y) :- linked(X,Z), linked(Z,Y).
 linked(X,Y) :- length(X,Y).
 linked(e,public).
@@ -176,6 +185,18 @@ def test_best_actions_are_those_with_the_highest_score(tmp_path):
             Term("[]", tuple(actions[n] for n in np.flatnonzero(scores == max(scores))))
         )
     assert prolog_answers(tmp_path, show_trees([shown], "prolog"), queries) == expected
+
+
+@pytest.mark.parametrize("test", ["steps(+X,#[1,2,3])", "apart(+X,e,#[1,2])", "nearer(e,+X)"])
+def test_shortest_distances_are_the_same(tmp_path, test):
+    rng = Random(0)
+    rules = AWKWARD_BIAS[AWKWARD_BIAS.index(":- table") :]
+    bias = Bias(f":- dynamic length/2. action(go(X)). action('Wait a bit'). rmode({test}). {rules}")
+    situations = [awkward_situation(rng) for _ in range(60)]
+    shown = random_tree(bias, situations, rng, leaves=5)
+    expected = shown.tree.route(situations).tolist()
+    assert len(set(expected)) > 1
+    assert prolog_values(tmp_path, show_trees([shown], "prolog"), situations) == expected
 
 
 def test_repeated_facts_and_whole_floats_change_nothing(tmp_path):

@@ -58,6 +58,7 @@ class Translator:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._called: list[Predicate] = []
+        self._fresh = itertools.count()
 
     def body(
         self, goal: Term, inputs: Sequence[Var], outputs: Sequence[Var] = (), where: str = "test"
@@ -76,13 +77,16 @@ class Translator:
 
     def _table(self, predicate: Predicate) -> Iterator[str]:
         name, arity = predicate
-        yield f"\n:- table {show_predicate((f'rule_{name}', arity))}."
-        inlined = predicate in self.rules.inlined
-        if not inlined:
+        if predicate in self.rules.distances:
+            yield f"\n:- table {write(f'rule_{name}')}({'_,' * (arity - 1)}min)."
+        else:
+            yield f"\n:- table {show_predicate((f'rule_{name}', arity))}."
+        closed = predicate in self.rules.closed
+        if not closed:
             given = Term(name, tuple(Var(f"A{place + 1}") for place in range(arity)))
             yield clause(self._call(given), Term("fact", (given,)))
         for rule in self.rules.clauses[predicate]:
-            if inlined or not rule.is_fact:
+            if closed or not rule.is_fact:
                 body = self.body(rule.body, (), variables(rule.head), rule.where)
                 yield clause(self._call(rule.head), *body)
 
@@ -100,6 +104,11 @@ class Translator:
         return [self._goal(*step) for step in steps]
 
     def _goal(self, goal: Goal, bound: Set[Var], wanted: Set[Var]) -> Term:
+        if isinstance(goal, Lookup) and goal.term.predicate in self.rules.distances:
+            # Prolog wants a moded argument unbound, whatever the caller knows of it.
+            (*keys, distance), least = goal.term.args, Var(f"Least#{next(self._fresh)}")
+            call = self._call(Term(goal.term.name, (*keys, least)))
+            return conjunction([call, Term("=", (distance, least))])
         if isinstance(goal, Lookup):
             return self._call(goal.term)
         if isinstance(goal, Comparison):

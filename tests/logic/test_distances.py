@@ -1,0 +1,69 @@
+"""`min` tables, against scipy's shortest paths."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import shortest_path
+
+from rrl.errors import InputError
+from rrl.logic.bias import Bias
+from rrl.logic.engine import Engine
+from rrl.logic.facts import pack, unpack
+from rrl.logic.parser import parse_term
+
+RULES = """
+:- table dist(_,_,min), near(index,min).
+dist(X,X,0) :- node(X).
+dist(S,Y,N) :- dist(S,X,M), road(X,Y), N is M + 1.
+dist(S,Y,N) :- N is 1 + M, (rail(X,Y) ; rail(Y,X)), dist(S,X,M).
+near(0,0).
+near(Y,N) :- near(X,M), M < 2, dist(X,Y,1), N is M + 1.
+"""
+
+
+def answers(engine, query, facts):
+    goal = parse_term(query)
+    (packed,) = engine.answers([engine.compile(goal, output=goal)], pack(facts))
+    return sorted(term.args for term in unpack(packed))
+
+
+def test_distances_are_the_shortest_over_all_rules():
+    rng, engine = Random(0), Engine(Bias(RULES).rules)
+    for size in [*range(1, 25), 80]:
+        links, facts = np.zeros((size, size)), [("node", node) for node in range(size)]
+        for _ in range(size * 3 // 2):
+            kind, start, end = rng.choice(["road", "rail"]), *rng.choices(range(size), k=2)
+            facts.append((kind, start, end))
+            links[start, end] = 1
+            links[end, start] += kind == "rail"
+        lengths = shortest_path(links, unweighted=True)
+        expected = [(*pair, n) for pair, n in np.ndenumerate(lengths) if np.isfinite(n)]
+        assert answers(engine, "dist(X,Y,N)", facts) == expected
+        assert answers(engine, "dist(X,Y,2)", facts) == [row for row in expected if row[2] == 2]
+        assert answers(engine, "near(Y,N)", facts) == [
+            (end, n) for start, end, n in expected if start == 0 and n <= 2
+        ]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (":- table far(_,max).", "far.* is not supported"),
+        (":- table far(min,_).", "far.* is not supported"),
+        ("d(X,1) :- e(X,_).", "must end in 0"),
+        ("d(Y,N) :- d(X,M), e(X,Y,W), N is M + W.", "must add 1"),
+        ("d(Y,N) :- d(X,M), d(Y,_), N is M + 1.", "call it once"),
+        ("d(Y,N) :- (d(X,M) ; e(X,M)), e(X,Y), N is M + 1.", "outside any disjunction"),
+        ("d(Y,N) :- d(X,M), e(X,Y), M > 2, N is M + 1.", "only to add 1"),
+        ("d(Y,N) :- via(Y,N). via(Y,N) :- d(Y,N).", "not through via/2"),
+    ],
+)
+def test_other_shapes_are_refused(line, message):
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        Bias(f":- table d(_,min). d(a,0).\n{line}")
+
+
+def test_a_state_cannot_add_distances():
+    with pytest.raises(InputError, match="near/2 is a `min` table"):
+        answers(Engine(Bias(RULES).rules), "near(X,N)", ["near(a,5)"])
