@@ -12,7 +12,7 @@ import numpy as np
 
 import rrl
 from experiments.hardware import describe_hardware
-from rrl.report.results import VariantResults
+from rrl.storage.results import VariantResults
 
 Config = dict[str, Any]
 

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rrl.errors import InputError as InputError
-    from rrl.experiment.models import load_model as load_model
-    from rrl.experiment.runner import run as run
     from rrl.logic.bias import Bias as Bias
     from rrl.logic.facts import example as example
     from rrl.regressors.kbr import KBR as KBR
@@ -17,12 +15,14 @@ if TYPE_CHECKING:
     from rrl.regressors.tg import TG as TG
     from rrl.regressors.tgr import TgR as TgR
     from rrl.regressors.trendi import TRENDI as TRENDI
-    from rrl.report.results import read_results as read_results
+    from rrl.running.model import load_model as load_model
+    from rrl.running.runner import run as run
+    from rrl.storage.results import read_results as read_results
 
 _HOMES = {
-    "run": "experiment.runner",
-    "load_model": "experiment.models",
-    "read_results": "report.results",
+    "run": "running.runner",
+    "load_model": "running.model",
+    "read_results": "storage.results",
     "InputError": "errors",
     "Bias": "logic.bias",
     "example": "logic.facts",

@@ -1,13 +1,41 @@
-"""Looks up a config's `type` in a table, importing only what is asked for."""
+"""Tables from a config's `type` to a class, which import only what is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
-from typing import Any
+from typing import Generic, TypeVar
 
 from rrl.errors import InputError, did_you_mean
 
+Part_co = TypeVar("Part_co", covariant=True)
 
-def look_up(table: Mapping[str, str], name: str, kind: str) -> Any:
-    if name.lower() not in table:
-        raise InputError(f"there is no {kind} {name!r}; {did_you_mean(name.lower(), table)}")
-    return resolve_name(table[name.lower()])
+OWN_CLASS = "path/to/file.py:class"
+"""The key under which a table has its adapter for a user's class."""
+
+
+def names_code(type_name: str) -> bool:
+    """Whether a type is a user's `file.py:Class`, and not one of ours."""
+    return ".py" in type_name
+
+
+def family_of(type_name: str) -> str:
+    """The type in its usual spelling. All users' classes are of the family `python`."""
+    return "python" if names_code(type_name) else type_name.lower()
+
+
+class Registry(Generic[Part_co]):
+    """The parts of one kind, each as `module:Class`."""
+
+    def __init__(self, kind: str, table: Mapping[str, str]) -> None:
+        self._kind, self._table = kind, table
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of the built-in parts."""
+        return (name for name in self._table if name != OWN_CLASS)
+
+    def find(self, name: str) -> type[Part_co]:
+        key = OWN_CLASS if names_code(name) else name.lower()
+        if key not in self._table:
+            hint = did_you_mean(name.lower(), self._table)
+            raise InputError(f"there is no {self._kind} {name!r}; {hint}")
+        found: type[Part_co] = resolve_name(self._table[key])
+        return found

@@ -2,23 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, Protocol
 
 from rrl.compilation import Floats, Ints
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.terms import Predicate
 from rrl.settings import Settings, SourceFile
-
-Defaults = dict[str, dict[str, Any]]
-"""Settings, by block of a config."""
-
-
-class Training(NamedTuple):
-    """What defaults may depend on, besides the task and the learner."""
-
-    guided: bool
-    drifting: bool  # the schedule has several stages
 
 
 class Metric(Protocol):
@@ -54,9 +44,6 @@ class Task(ABC):
     predicates: ClassVar[tuple[Predicate, ...]] = ()
     """Those of its facts, where they are fixed. A user's bias is checked against them."""
 
-    rewards_only_the_goal = False
-    """Whether its one reward is positive, so that values learned from zero need only ever rise."""
-
     def __init__(self, settings: Any) -> None:
         self.settings = settings
 
@@ -75,13 +62,6 @@ class Task(ABC):
     def metric(self) -> Metric | None:
         """The domain's own distance, where it has one."""
         return None
-
-    def defaults(self, learner: str, training: Training) -> Defaults:
-        """Defaults of the blocks `regressor`, `agent`, `guidance` and `evaluation` on this task.
-
-        `learner` is a regressor's type, or `policy`.
-        """
-        return {}
 
     def notes(self) -> list[str]:
         """What the user should be told once, before any run."""

@@ -9,8 +9,9 @@ from typing import Any
 from click.testing import CliRunner, Result
 
 from rrl.cli import main
-from rrl.experiment.design import load_design
-from rrl.experiment.run import Outcome, execute
+from rrl.config.design import load_design
+from rrl.running.run import execute
+from rrl.storage.folder import Outcome
 from tests.shared_data import ROOT
 
 CORRIDOR = ROOT / "tests/data/runner/corridor.py"

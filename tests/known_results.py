@@ -2,7 +2,7 @@
 
 import csv
 
-from rrl.report import layout
+from rrl.storage import layout
 
 
 def make_folder(folder, scores, stages=(30,), sweeps=None):

@@ -10,9 +10,11 @@ LAYERS = [
     {"learner", "features"},
     {"task", "trees"},
     {"environments", "datasets", "regressors"},  # none knows another
+    {"search"},
     {"agents"},
-    {"report"},
-    {"experiment"},
+    {"config"},
+    {"storage"},
+    {"running", "report"},
     {"cli", "__init__"},
     {"__main__"},
 ]
@@ -36,4 +38,8 @@ def test_each_part_imports_only_from_lower_layers():
 
 
 def test_reports_know_only_the_result_folder():
-    assert {used for part, used in _imports() if part == "report"} == {"report", "errors"}
+    assert {used for part, used in _imports() if part == "report"} == {
+        "report",
+        "storage",
+        "errors",
+    }

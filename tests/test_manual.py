@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from rrl.agents import AGENTS, agent_class
-from rrl.regressors import REGRESSORS, regressor_class
+from rrl.agents import AGENTS
+from rrl.regressors import REGRESSORS
 from tests.manual import follow
 from tests.shared_data import ROOT
 
@@ -25,7 +25,7 @@ def test_the_example_of_a_regressor_on_its_own_runs(tmp_path, capsys):
 
 def test_each_setting_of_each_learner_is_explained():
     page = (ROOT / "docs/learners.md").read_text("utf-8")
-    learners = [*map(regressor_class, REGRESSORS), *map(agent_class, AGENTS)]
+    learners = [*map(REGRESSORS.find, REGRESSORS), *map(AGENTS.find, AGENTS)]
     keys = {key for learner in learners for key in learner.Settings.model_fields} - {"type"}
     assert {key for key in keys if f"`{key}`" not in page} == set()
 

@@ -9,8 +9,8 @@ import yaml
 from experiments.reproduce import measures, odds, report, verdicts
 from experiments.reproduce.running import CONFIGS, shortened
 from experiments.reproduce.verdicts import Verdict
-from rrl.experiment.design import load_design
-from rrl.report.results import read_results
+from rrl.config.design import load_design
+from rrl.storage.results import read_results
 from tests.known_results import make_folder
 
 LOW, BARELY_HIGHER, HIGH = [0.50, 0.52, 0.54], [0.51, 0.53, 0.55], [0.96, 0.97, 0.98]

@@ -15,8 +15,8 @@ from experiments.bench.measuring import Row, rates, timed
 from rrl import TG
 from rrl.datasets.base import Labelled
 from rrl.datasets.bongard import Bongard
-from rrl.experiment.scoring import score_labels
 from rrl.logic.facts import unpack
+from rrl.running.scoring import score_labels
 
 EXAMPLES = 2000
 LONGEST_TEST = 3  # with fewer literals in a test, re3py does not find the concept

@@ -30,8 +30,8 @@ class Cost(NamedTuple):
 
 def cost_of(config: dict[str, Any]) -> Cost:
     """Meant for a new process, whose peak memory is then the run's."""
-    from rrl.experiment.design import load_design
-    from rrl.experiment.run import execute
+    from rrl.config.design import load_design
+    from rrl.running.run import execute
 
     warnings.filterwarnings("ignore", "overflow")  # of hashes, when they are not compiled
     outcome = execute(load_design(config).variants[0].config, seed=0)

@@ -13,8 +13,8 @@ from river.tree import HoeffdingTreeRegressor
 from experiments.bench.features import BIAS, random_moves
 from experiments.bench.measuring import Row, rates, timed
 from rrl import TG, example
-from rrl.experiment.scoring import score_labels
 from rrl.logic.facts import Situation
+from rrl.running.scoring import score_labels
 
 EXAMPLES = 20_000
 

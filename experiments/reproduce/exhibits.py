@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rrl.report.formats import Table
 from rrl.report.plots import draw_curves, figure
-from rrl.report.results import VariantResults
+from rrl.storage.results import VariantResults
 
 
 class Panel(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rrl.report.results import Values, VariantResults
+from rrl.storage.results import Values, VariantResults
 
 EARLY_SHARE = 0.2
 TESTS_AFTER_A_CHANGE = 2

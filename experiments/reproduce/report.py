@@ -22,11 +22,11 @@ from experiments.reproduce.exhibits import Exhibit, Figure
 from experiments.reproduce.running import CONFIGS, ROOT
 from experiments.reproduce.studies import AGENTS, FORMS, PRINTED, Studies
 from experiments.reproduce.verdicts import Claim, Finding, Verdict
-from rrl.experiment.provenance import versions
 from rrl.report.formats import Cell, Column, Table, csv_text, escape_markdown, render
-from rrl.report.layout import write_atomically
 from rrl.report.statistics import estimate
 from rrl.report.tables import score_table
+from rrl.storage.layout import write_atomically
+from rrl.storage.provenance import versions
 
 HERE = Path(__file__).parent
 FIGURES = "figures"

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from rrl.config.design import Design, Variant, load_design
 from rrl.errors import InputError
-from rrl.experiment.design import Design, Variant, load_design
-from rrl.experiment.folder import ResultFolder
-from rrl.experiment.runner import fill, share_of
-from rrl.report.results import Results, read_results
+from rrl.running.runner import fill, share_of
+from rrl.storage.folder import ResultFolder
+from rrl.storage.results import Results, read_results
 
 ROOT = Path(__file__).parents[2]
 CONFIGS = {

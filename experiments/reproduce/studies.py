@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass, replace
 
-from rrl.report.results import Results, VariantResults
+from rrl.storage.results import Results, VariantResults
 
 PRINTED, DEFAULT = "mean", "envelope"
 FORMS = {PRINTED: "equation 1 as printed", DEFAULT: "our default form"}

@@ -26,7 +26,7 @@ from experiments.reproduce.verdicts import (
     found,
     more,
 )
-from rrl.report.results import Values, VariantResults
+from rrl.storage.results import Values, VariantResults
 
 OPTIMAL = 0.99
 _claim = partial(Claim, forms=ONCE)

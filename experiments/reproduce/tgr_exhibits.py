@@ -4,8 +4,8 @@ from experiments.reproduce import odds, published
 from experiments.reproduce.exhibits import Exhibit, Figure, Panel
 from experiments.reproduce.studies import AGENTS, DEFAULT, PRINTED, Studies
 from rrl.report.formats import Cell, Column, Table
-from rrl.report.results import Results, VariantResults
 from rrl.report.statistics import estimate
+from rrl.storage.results import Results, VariantResults
 
 _TRANSFER = {"tgr-blocks": "Blocks", "tgr-tictactoe": "Tic-tac-toe"}
 _LABELS = ("TG, transfer", "TgR, transfer", "TG, from scratch", "TgR, from scratch")

@@ -19,7 +19,7 @@ from experiments.reproduce.verdicts import (
     ratio_within,
     varies_more,
 )
-from rrl.report.results import Values
+from rrl.storage.results import Values
 
 PARENTS = ("TG", "RIB")
 PAPERS_ALPHA = 0.001

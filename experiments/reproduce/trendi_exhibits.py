@@ -16,8 +16,8 @@ from experiments.reproduce.studies import (
     Studies,
 )
 from rrl.report.formats import Cell, Column, Table
-from rrl.report.results import Values, VariantResults
 from rrl.report.statistics import estimate, welch
+from rrl.storage.results import Values, VariantResults
 
 LEARNERS = ("TG", "RIB", "TRENDI", "KBR")
 ALL_FORMS = ("mean", "discounted", "envelope")

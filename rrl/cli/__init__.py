@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from rrl.cli import experiments, models, reports
+from rrl.cli import experiments, models, planning, reports
 from rrl.errors import InputError
 
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
@@ -74,6 +74,6 @@ def main() -> None:
 for _command in (
     *(experiments.init, experiments.check, experiments.run),
     *(reports.plot, reports.table),
-    *(models.show, models.evaluate, models.plan, models.predict),
+    *(models.show, models.evaluate, planning.plan, models.predict),
 ):
     main.add_command(_command)

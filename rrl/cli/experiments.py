@@ -32,19 +32,19 @@ def init(example: str) -> None:
 @click.command()
 @click.argument("config", type=options.PATH)
 @options.changes
-@click.option("--resolved", is_flag=True, help="Print every setting, defaults included, as YAML.")
+@click.option("--resolved", is_flag=True, help="Print every setting, and where it came from.")
 def check(config: Path, changes: tuple[str, ...], resolved: bool) -> None:
     """Validate a config and its task without running it."""
-    from rrl.experiment.checking import exercise
-    from rrl.experiment.design import load_design
-    from rrl.experiment.folder import resolved_yaml
+    from rrl.config.design import load_design
+    from rrl.config.origins import annotated_yaml
+    from rrl.running.checking import exercise
 
     design = load_design(config, changes)
     exercise(design)
     for note in design.notes:
         click.echo(f"Note: {note}", err=True)
     if resolved:
-        click.echo(resolved_yaml(design, design.seeds), nl=False)
+        click.echo(annotated_yaml(design), nl=False)
     else:
         variants, seeds = len(design.variants), len(design.seeds)
         click.echo(f"{config} is valid. Variants: {variants}, seeds: {seeds}.")
@@ -83,9 +83,9 @@ def run(
 
     Finished runs are kept, so the same command goes on after an interruption.
     """
-    from rrl.experiment import runner
     from rrl.report.formats import render
     from rrl.report.tables import score_table
+    from rrl.running import runner
 
     results = runner.run(
         config,

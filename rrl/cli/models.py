@@ -1,4 +1,4 @@
-"""The commands that take a saved model: `show`, `evaluate`, `plan` and `predict`."""
+"""The commands that take a saved model: `show`, `evaluate` and `predict`."""
 
 import json
 from pathlib import Path
@@ -10,11 +10,9 @@ import rrl
 from rrl.cli import options
 from rrl.errors import InputError
 
-_model = click.argument("model", type=options.PATH)
-
 
 @click.command()
-@_model
+@options.model
 @click.option("--format", type=click.Choice(["text", "prolog", "svg"]), default="text")
 def show(model: Path, format: Any) -> None:
     """Print what a model has learned, in the domain's vocabulary."""
@@ -22,7 +20,7 @@ def show(model: Path, format: Any) -> None:
 
 
 @click.command()
-@_model
+@options.model
 @options.changes
 @click.option("--seed", type=int, help="Of the test.  [default: that of the model's run]")
 @click.option("--trace", type=options.PATH, metavar="FILE", help="Write a JSON line per episode.")
@@ -54,24 +52,7 @@ def evaluate(
 
 
 @click.command()
-@_model
-@click.argument("problem", type=options.PATH)
-@click.option("--max-steps", type=click.IntRange(min=1), help="[default: grows with the problem]")
-def plan(model: Path, problem: Path, max_steps: int | None) -> None:
-    """Print a policy's plan for a PDDL problem.
-
-    The exit status is 1 if the policy finds none.
-    """
-    found = rrl.load_model(model).plan(problem, max_steps)
-    if found is None:
-        raise click.ClickException(
-            f"no plan for {problem}: the policy met a dead end or the step limit"
-        )
-    click.echo(found.rstrip("\n"))
-
-
-@click.command()
-@_model
+@options.model
 @click.argument("examples", type=options.PATH)
 def predict(model: Path, examples: Path) -> None:
     """Label the examples of an ACE .kb file, as CSV."""

@@ -6,6 +6,8 @@ import click
 
 PATH = click.Path(path_type=Path, readable=False)
 
+model = click.argument("model", type=PATH)
+
 changes = click.option(
     "--set",
     "changes",

@@ -10,7 +10,7 @@ from rrl.cli import options
 from rrl.errors import InputError
 
 if TYPE_CHECKING:
-    from rrl.report.results import Results
+    from rrl.storage.results import Results
 
 _folder = click.argument("folder", metavar="DIR", type=options.PATH)
 _align = click.option(
@@ -24,7 +24,7 @@ _align = click.option(
 
 
 def _experiments(folder: Path, align: int | None) -> list["Results"]:
-    from rrl.report.results import find_results
+    from rrl.storage.results import find_results
 
     return [found.last_stages(align) if align else found for found in find_results(folder)]
 

@@ -26,9 +26,6 @@ class Regressor(Learner):
 
     Settings: ClassVar[type[Settings]]
 
-    for_q_values: ClassVar[dict[str, Any]] = {}
-    """Settings that suit Q-learning's ever-moving targets better than the class's own."""
-
     def __init__(
         self, bias: Bias | str = "", *, metric: Metric | None = None, **settings: Any
     ) -> None:
@@ -53,11 +50,6 @@ class Regressor(Learner):
         shown = self.shown()
         assert shown is not None, "a regressor without a tree shows itself"
         return show_trees([shown], format)
-
-    @classmethod
-    def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:
-        """Settings that suit a kind of task better than the class's own."""
-        return {}
 
     def learn_one(self, x: Example, y: float) -> None:
         if not math.isfinite(y):

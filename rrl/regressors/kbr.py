@@ -45,10 +45,6 @@ class KBR(Regressor):
 
     Settings: ClassVar[type[Settings]] = KBRSettings
 
-    @classmethod
-    def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:
-        return {"noise": 0.05, "step_size": 0.3, "max_examples": 1000} if noisy else {}
-
     def _start(self) -> None:
         own = self.settings
         self.walks = WalkDistance(self.bias, own.walk_length, own.beta, own.directed)

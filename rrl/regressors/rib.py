@@ -24,18 +24,6 @@ class InstanceBased(Regressor):
         self.metric = self.own_metric or WalkDistance(self.bias)
         self.neighbours = Neighbours(self.settings, self.metric)
 
-    @classmethod
-    def defaults(cls, *, noisy: bool, drifting: bool) -> dict[str, Any]:
-        """Values that only rise, and their envelope, suit only a fixed, deterministic task."""
-        if noisy:
-            return {
-                "prediction": "mean",
-                "elimination": "oldest",
-                "neighbours": 3,
-                "max_examples": 1000,
-            }
-        return {"elimination": "contradicted"} if drifting else {}
-
 
 class RIB(InstanceBased):
     Settings: ClassVar[type[Settings]] = RIBSettings

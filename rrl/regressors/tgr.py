@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -41,13 +41,6 @@ class TgR(TG):
 
     Settings: ClassVar[type[Settings]] = TgRSettings
     probed = "everywhere"
-    for_q_values: ClassVar[dict[str, Any]] = {  # slower to forget, to revise and to prune
-        "min_samples": 80,
-        "significance": 1e-5,
-        "fading": 0.999,
-        "unexplained": 0.92,
-        "keep_margin": -0.5,
-    }
 
     def _start(self) -> None:
         super()._start()

@@ -14,10 +14,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from rrl.errors import InputError
-from rrl.report.layout import PLOTS, SIZES, file_name
-from rrl.report.results import Results, VariantResults
 from rrl.report.statistics import margins
 from rrl.report.tables import seeds_text
+from rrl.storage.layout import PLOTS, SIZES, file_name
+from rrl.storage.results import Results, VariantResults
 
 # Okabe and Ito's palette for colour-blind readers; markers tell the curves apart in grey.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rrl.report.formats import Cell, Column, Table
-from rrl.report.layout import SIZES
-from rrl.report.results import Results, VariantResults
 from rrl.report.statistics import estimate, holm, welch
+from rrl.storage.layout import SIZES
+from rrl.storage.results import Results, VariantResults
 
 _MOST_FOR_ALL_PAIRS = 8
 _INTERVALS = "± is half of the 95% Student-t interval over seeds."

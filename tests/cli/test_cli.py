@@ -9,7 +9,7 @@ import pytest
 
 import rrl as api
 from rrl.cli import main
-from rrl.experiment.design import load_design
+from rrl.config.design import load_design
 from tests.commands import corridor, outcome_of, rrl, start, written
 from tests.manual import code_blocks, follow
 from tests.shared_data import ROOT

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rrl.config.design import load_design
+from rrl.config.yaml_text import read_assignments
 from rrl.errors import InputError
-from rrl.experiment.design import load_design
-from rrl.experiment.yaml_text import read_assignments
 from tests.commands import ROOT, SMALL, rrl, written
 
 BLOCKS = "environment:\n  type: blocks\n"

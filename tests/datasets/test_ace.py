@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from rrl.agents import Supervised
-from rrl.datasets.ace import Ace, read_new_examples
+from rrl.datasets.ace import Ace
 from rrl.errors import InputError
 from rrl.logic.facts import unpack
-from rrl.regressors import regressor_class
+from rrl.regressors import REGRESSORS
 from rrl.settings import SourceFile
 from tests.mutations import mutations
 from tests.shared_data import DATA, ROOT, needs_data
@@ -42,7 +42,7 @@ def from_file(path):
 
 
 def trained(data, passes=40):
-    learner = Supervised(lambda: regressor_class("tg")(data.bias(), min_samples=60), data.classes)
+    learner = Supervised(lambda: REGRESSORS.find("tg")(data.bias(), min_samples=60), data.classes)
     rng = Random(0)
     for _ in range(passes):
         learner.learn(rng.sample(data.examples, len(data.examples)))
@@ -104,7 +104,7 @@ def test_a_numeric_target_is_learned_with_a_derived_bias():
 def test_new_examples_need_no_labels(texts):
     data, text = from_text(texts), (ROOT / "configs/ace/new.kb").read_text()
     file = SourceFile(name="new.kb", text=text if texts is NETWORKS else in_keys_form(text))
-    names, situations = zip(*read_new_examples(data.settings, file), strict=True)
+    names, situations = zip(*Ace.read_examples(data.settings, file), strict=True)
     assert names == ("shop", "school", "clinic")
     assert trained(data).labels(situations) == ["exposed", "risky", "safe"]
 
@@ -112,7 +112,7 @@ def test_new_examples_need_no_labels(texts):
 def test_a_misspelt_predicate_in_new_examples_is_refused_and_a_new_one_is_not():
     def read(fact):
         file = SourceFile(name="new.kb", text=f"begin(model(c)). {fact}. end(model(c)).")
-        return read_new_examples(from_text(CRATES).settings, file)
+        return Ace.read_examples(from_text(CRATES).settings, file)
 
     assert len(read("owner(ann)")) == 1
     with pytest.raises(ValueError, match="no weigth/2; write weight/2"):

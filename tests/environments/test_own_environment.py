@@ -9,7 +9,7 @@ from rrl.agents import episodes
 from rrl.agents.q_learning import QLearning
 from rrl.environments.custom import Custom, UserCodeError
 from rrl.errors import InputError
-from rrl.regressors import regressor_class
+from rrl.regressors import REGRESSORS
 from tests.shared_data import ROOT
 
 LADDER = """\
@@ -39,7 +39,7 @@ def ladder(more="", **arguments):
 
 
 def q_learner(environment, name="tg"):
-    regressor = regressor_class(name)(environment.bias(), metric=environment.metric())
+    regressor = REGRESSORS.find(name)(environment.bias(), metric=environment.metric())
     return QLearning(QLearning.Settings(), regressor)
 
 

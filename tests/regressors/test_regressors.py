@@ -8,11 +8,11 @@ import pytest
 
 from rrl import InputError, example
 from rrl.environments.blocks import Blocks
-from rrl.regressors import REGRESSORS, regressor_class
+from rrl.regressors import REGRESSORS
 from tests.commands import outcome_of
 from tests.shared_data import ROOT
 
-pytestmark = pytest.mark.parametrize("learner", REGRESSORS)
+pytestmark = pytest.mark.parametrize("learner", list(REGRESSORS))
 
 COURIER = ROOT / "configs/pddl"
 TASKS = {
@@ -65,7 +65,7 @@ def moves(count, rng):
 def made(learner, metric=None):
     quick = {"min_samples": 20} if learner in ("tg", "tgr", "trendi") else {}
     quick |= {"keep_margin": 0} if learner == "tgr" else {}
-    return regressor_class(learner)(WORLD.bias(), metric=metric, **quick)
+    return REGRESSORS.find(learner)(WORLD.bias(), metric=metric, **quick)
 
 
 def trained(learner, change=lambda facts, action: (facts, action), metric=None):

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rrl.report import layout
 from rrl.report.plots import draw_curves, figure
-from rrl.report.results import read_results
 from rrl.report.statistics import estimate, holm, welch
+from rrl.storage import layout
+from rrl.storage.results import read_results
 from tests.commands import rrl
 from tests.known_results import make_folder
 

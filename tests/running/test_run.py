@@ -8,8 +8,8 @@ import pytest
 
 from rrl import load_model
 from rrl.datasets.base import Labelled
-from rrl.experiment.run import stratified_folds
-from rrl.experiment.scoring import score_labels
+from rrl.running.run import stratified_folds
+from rrl.running.scoring import score_labels
 from tests.commands import outcome_of, written
 
 BLOCKS = {

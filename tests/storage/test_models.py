@@ -55,7 +55,8 @@ def test_evaluate_traces_the_episodes_that_it_scores(tmp_path):
     assert [list(episode) for episode in episodes] == [["start", "goal", "actions", "return"]] * 30
     assert {len(episode["start"]) for episode in episodes} == {2}
     solved = [episode for episode in episodes if episode["return"]]
-    assert all(e["return"] == pytest.approx(0.9 ** (len(e["actions"]) - 1)) for e in solved)
+    discount = json.loads(trained("tg").model)["agent"]["discount"]
+    assert all(e["return"] == pytest.approx(discount ** (len(e["actions"]) - 1)) for e in solved)
     assert f"score: {len(solved) / 30:.4f}" in printed
 
 

@@ -16,7 +16,7 @@ from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, example, pack, split, unpack
 from rrl.logic.parser import parse_term
 from rrl.logic.terms import Term, Var
-from rrl.regressors import regressor_class
+from rrl.regressors import REGRESSORS
 from rrl.trees.display import show_trees
 from tests.random_trees import random_tree, visited
 
@@ -140,7 +140,7 @@ def test_trendi_predicts_the_same_from_its_examples(tmp_path, domain, settings):
     rng = Random(0)
     bias, situations = bias_and_situations(domain, rng)
     metric = blocks().metric() if domain == "blocks" else None
-    trendi = regressor_class("trendi")(bias, metric=metric, min_samples=10, **settings)
+    trendi = REGRESSORS.find("trendi")(bias, metric=metric, min_samples=10, **settings)
     rng.shuffle(situations)
     examples = [each.only(rng.choice(list(split(each.actions)))) for each in situations[5:] * 2]
     trendi.learn_many(examples, [rng.random() for _ in examples])
@@ -162,8 +162,10 @@ def test_examples_get_the_same_labels(tmp_path, learner, classes):
         examples.append(
             Labelled(example(facts), classes[level % len(classes)] if classes else level)
         )
-    kind = regressor_class(learner)
-    settings = kind.defaults(noisy=True, drifting=False) | {"min_samples": 10}
+    kind = REGRESSORS.find(learner)
+    settings = {"min_samples": 10}
+    if learner == "trendi":
+        settings |= {"prediction": "mean", "elimination": "oldest", "neighbours": 3}
     model = Supervised(lambda: kind(bias, **settings), classes)
     model.learn(examples)
     situations = [each.situation for each in examples[:30]]
@@ -200,7 +202,7 @@ def test_shortest_distances_are_the_same(tmp_path, test):
 
 
 def test_repeated_facts_and_whole_floats_change_nothing(tmp_path):
-    tg = regressor_class("tg")("rmode(aggregate_all(count, n(_), 1)).", min_samples=10)
+    tg = REGRESSORS.find("tg")("rmode(aggregate_all(count, n(_), 1)).", min_samples=10)
     tg.learn_many([["n(1)"], ["n(1)", "n(2)"]] * 10, [1, 0] * 10)
     queries = ["predict([n(1), n(1.0), n(1)], Out)", "predict([n(1), n(1.5)], Out)"]
     assert prolog_answers(tmp_path, tg.show("prolog"), queries) == [1, 0]
@@ -212,4 +214,4 @@ def test_a_distance_written_in_python_is_refused():
             return np.zeros((len(situations), 1), np.int64)
 
     with pytest.raises(InputError, match="distance exists only in Python"):
-        regressor_class("trendi")("", metric=Flat()).show("prolog")
+        REGRESSORS.find("trendi")("", metric=Flat()).show("prolog")

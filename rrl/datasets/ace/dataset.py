@@ -13,7 +13,7 @@ from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, example
 from rrl.settings import SourceFile, config_folder
-from rrl.task import Defaults, TaskSettings, Training
+from rrl.task import TaskSettings
 
 MAX_INTEGER_CLASSES = 10  # more whole numbers than this are taken for a numeric target
 
@@ -91,15 +91,11 @@ class Ace(FiniteSet):
     def default_bias(self) -> Bias:
         return Bias.from_clauses(self._knowledge.bias_clauses)
 
-    def defaults(self, learner: str, training: Training) -> Defaults:
-        """A fixed set does not drift, and TgR's fading would make it prune weak but real tests."""
-        return {"regressor": {"fading": 1.0, "min_samples": 100}} if learner == "tgr" else {}
-
     def notes(self) -> list[str]:
         return list(self._knowledge.notes)
 
-
-def read_new_examples(data_settings: Any, file: SourceFile) -> list[tuple[str, Situation]]:
-    """The name and the facts of each example in a file that is written like the training set."""
-    examples = _knowledge(data_settings).new_examples(file)
-    return [(name, example(facts)) for name, facts in examples.items()]
+    @staticmethod
+    def read_examples(settings: AceSettings, file: SourceFile) -> list[tuple[str, Situation]]:
+        """The name and the facts of each example in a file written like the training set."""
+        examples = _knowledge(settings).new_examples(file)
+        return [(name, example(facts)) for name, facts in examples.items()]

@@ -11,14 +11,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, field_validator
 
-from rrl.environments import tuned
 from rrl.environments.base import Episode, Guide, ValueEnvironment
 from rrl.environments.blocks.distance import BlocksDistance
 from rrl.errors import InputError, did_you_mean
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact
 from rrl.settings import Sizes, SourceFile
-from rrl.task import Defaults, Metric, TaskSettings, Training
+from rrl.task import Metric, TaskSettings
 
 FLOOR = "floor"
 MAX_BLOCKS = 10_000
@@ -60,7 +59,6 @@ class Blocks(ValueEnvironment[State]):
     Settings: ClassVar[type[TaskSettings]] = BlocksSettings
     score_name = "Share solved in the fewest steps"
     noisy = False
-    rewards_only_the_goal = True
     predicates = ("on", 2), ("clear", 1), ("blocks", 1), ("goal_a", 1), ("goal_b", 1)
 
     def default_bias(self) -> Bias:
@@ -68,9 +66,6 @@ class Blocks(ValueEnvironment[State]):
 
     def metric(self) -> Metric:
         return BlocksDistance(self.settings.mismatch_penalty)
-
-    def defaults(self, learner: str, training: Training) -> Defaults:
-        return tuned.for_blocks(learner, training, GOALS[self.settings.goal] > 0)
 
     def reset(self, rng: Random) -> State:
         """Uniform over all arrangements that are not yet at the goal."""

@@ -23,7 +23,7 @@ from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, unpack
 from rrl.logic.terms import Term, conjunction
 from rrl.settings import SourceFile, source_files
-from rrl.task import Defaults, TaskSettings, Training
+from rrl.task import TaskSettings
 
 
 class PddlSettings(TaskSettings):
@@ -38,7 +38,6 @@ class Pddl(ValueEnvironment[State]):
     Settings = PddlSettings
     settings: PddlSettings
     noisy = False
-    rewards_only_the_goal = True
 
     def __init__(self, settings: PddlSettings) -> None:
         super().__init__(settings)
@@ -60,13 +59,11 @@ class Pddl(ValueEnvironment[State]):
     def default_bias(self) -> Bias:
         return Bias(derived_bias(self.domain, self.problems), "the derived bias")
 
-    def defaults(self, learner: str, training: Training) -> Defaults:
-        """Random play seldom meets a goal, so most episodes follow a plan. A plan's many arbitrary
-        choices are not worth a test each, hence the higher penalty."""
-        defaults: Defaults = {"guidance": {"every": 10, "traces": 8}}
-        if learner == "policy" and training.guided:
-            defaults["agent"] = {"cautious": True, "penalty": 2.0}
-        return defaults
+    @staticmethod
+    def plan(
+        settings: PddlSettings, learner: Learner, problem: SourceFile, max_steps: int | None = None
+    ) -> str | None:
+        return find_plan(learner, settings, problem, max_steps)
 
     def notes(self) -> list[str]:
         notes = []

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import model_validator
 
-from rrl.environments import tuned
 from rrl.environments.base import Episode, Guide, ValueEnvironment
 from rrl.environments.tictactoe.players import (
     LINES,
@@ -21,7 +20,7 @@ from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, pack
 from rrl.settings import SourceFile
-from rrl.task import Defaults, TaskSettings, Training
+from rrl.task import TaskSettings
 
 CELLS = [f"{column}{row}" for row in "123" for column in "abc"]
 _KINDS = ["corner", "edge", "corner", "edge", "centre", "edge", "corner", "edge", "corner"]
@@ -59,9 +58,6 @@ class TicTacToe(ValueEnvironment[Board]):
 
     def default_bias(self) -> Bias:
         return Bias(files(__package__).joinpath("bias.pl").read_text("utf-8"), "tic-tac-toe bias")
-
-    def defaults(self, learner: str, training: Training) -> Defaults:
-        return tuned.for_tictactoe(learner)
 
     def reset(self, rng: Random) -> Board:
         return self._reply(Board(0, 0), rng) if self.settings.first == "opponent" else Board(0, 0)

@@ -1,4 +1,4 @@
-"""An experiment's design: its variants, crossed with its sweep, and its seeds."""
+"""Spells a config out: each of its variants, at each point of its sweep, and its seeds."""
 
 import itertools
 import json
@@ -6,39 +6,36 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
+from rrl.config.defaults import takes_regressor
+from rrl.config.located import Block, as_block, merged, nested, refuse_unknown_keys
+from rrl.config.resolved import LENGTH_KEYS, RUN_KEYS
+from rrl.config.yaml_text import read_assignments
 from rrl.errors import InputError
-from rrl.experiment.blocks import Block, as_block, merged, nested, refuse_unknown_keys
-from rrl.experiment.config import RunConfig
-from rrl.experiment.resolving import LENGTH_KEYS, RUN_KEYS, Resolver, takes_regressor
-from rrl.experiment.yaml_text import read_assignments, read_config
-from rrl.report.layout import file_name
 
 MAX_VARIANTS = 10_000
 MAX_RUNS = 100_000
 _DESIGN_KEYS = ("name", "seeds", "variants", "sweep")
 
-ConfigSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
 Changes: TypeAlias = Mapping[str, Any] | Iterable[str]
 """`{"regressor.min_samples": 50}`, or `["regressor.min_samples=50"]` as for `--set`."""
 
 
-class Variant(NamedTuple):
-    label: str
+class Draft(NamedTuple):
+    """The config of one variant, as it was written."""
+
+    label: str  # empty where there are no variants and no sweep
     family: str  # its key under `variants`, if any
     sweep: dict[str, str]  # its point of the grid, as text
-    config: RunConfig
+    config: Block
 
 
-class Design(NamedTuple):
+class Expansion(NamedTuple):
     name: str
     seeds: list[int]
-    variants: list[Variant]
-    notes: list[str]
+    drafts: list[Draft]
 
 
 def read_changes(changes: Changes) -> Block:
@@ -46,32 +43,21 @@ def read_changes(changes: Changes) -> Block:
     return nested(as_block(changes, "changes") if is_mapping else read_assignments(changes))  # type: ignore[arg-type]
 
 
-def load_design(
-    source: ConfigSource, changes: Changes = (), seeds: int | Sequence[int] | None = None
-) -> Design:
-    """Reads and checks a config. `changes` have the last word, over variants and sweeps too."""
-    if isinstance(source, Mapping):
-        document, folder, stem = as_block(source, "config"), Path(), "experiment"
-    else:
-        path = Path(source)
-        document, folder, stem = read_config(path), path.parent, path.stem
-    document, overrides = nested(document), read_changes(changes)
-    if seeds is not None:
-        overrides.put("seeds", seeds if isinstance(seeds, int) else list(seeds), "--seeds")
+def expand(document: Block, overrides: Block, default_name: str) -> Expansion:
+    """`overrides` have the last word, over variants and sweeps too."""
     for block in (document, overrides):
         refuse_unknown_keys(block, [*_DESIGN_KEYS, *RUN_KEYS])
     place = document.place
     document = merged(document, overrides.only(*_DESIGN_KEYS))
     document.place = place
     overrides = overrides.without(*_DESIGN_KEYS)
-    name = _label(str(document.get("name", stem)), document.place_of("name"))
+    name = _label(str(document.get("name", default_name)), document.place_of("name"))
     seeds = _seeds(document)
     families = document.section("variants")
     axes = _axes(document.section("sweep"), overrides)
     _refuse_oversize(document, len(families or [""]) * math.prod(map(len, axes.values())), seeds)
 
-    resolver = Resolver(folder)
-    variants = []
+    drafts = []
     for family, point in itertools.product(families or [""], _points(axes)):
         own = nested(families.section(family))
         sweep = _describe(point)
@@ -81,14 +67,11 @@ def load_design(
             _refuse_loss_of_schedule(config, layer)
             config = _changed(config, layer)
         config.place = place
-        try:
-            run = resolver.resolve(config)
-        except InputError as error:
-            raise InputError(f"{error} (variant {label})" if label else str(error)) from error
-        label = _label(label or run.learning.name, families.place_of(family))
-        variants.append(Variant(label, family, sweep, run))
-    _refuse_twins(variants, document)
-    return Design(name, seeds, variants, resolver.tasks.notes())
+        if label:
+            _label(label, families.place_of(family))
+        drafts.append(Draft(label, family, sweep, config))
+    _refuse_twins(drafts, document)
+    return Expansion(name, seeds, drafts)
 
 
 def _changed(config: Block, changes: Block) -> Block:
@@ -180,11 +163,12 @@ def _refuse_oversize(document: Block, variants: int, seeds: list[int]) -> None:
         raise document.error("seeds", f"makes more than the limit of {MAX_RUNS:,} runs")
 
 
-def _refuse_twins(variants: list[Variant], document: Block) -> None:
-    folders = set()
-    for variant in variants:
-        folder = unicodedata.normalize("NFC", file_name(variant.label)).casefold()
-        if folder in folders:
-            message = f"two variants are labelled {variant.label}, letter case aside; change one"
-            raise document.error("sweep" if variant.sweep else "variants", message)
-        folders.add(folder)
+def _refuse_twins(drafts: list[Draft], document: Block) -> None:
+    """Labels name folders, and some file systems ignore letter case and the form of accents."""
+    seen = set()
+    for draft in drafts:
+        folded = unicodedata.normalize("NFC", draft.label).casefold()
+        if folded in seen:
+            message = f"two variants are labelled {draft.label}, letter case aside; change one"
+            raise document.error("sweep" if draft.sweep else "variants", message)
+        seen.add(folded)

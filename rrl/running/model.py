@@ -1,84 +1,35 @@
-"""Saved models: one JSON file with the learner, its vocabulary and the task that it learned."""
+"""A saved model in use: it predicts, shows itself, is tested and plans."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import Field, ValidationError
 
-from rrl import agents, regressors
+from rrl import agents
 from rrl.compilation import Floats, Ints
+from rrl.config.located import Block, as_block, blamed_on, merged, refuse_unknown_keys, validated
+from rrl.config.parts import Component, component, needs
+from rrl.config.resolved import REINFORCEMENT, SUPERVISED, Learning, task_component
+from rrl.config.resolving import EpisodeTests, StreamTests
+from rrl.config.variants import Changes, read_changes
 from rrl.environments.base import Environment
 from rrl.errors import InputError
-from rrl.experiment.blocks import Block, as_block, blamed_on, merged, refuse_unknown_keys, validated
-from rrl.experiment.config import (
-    REINFORCEMENT,
-    SUPERVISED,
-    Component,
-    Learning,
-    RunConfig,
-    TestSize,
-    Vocabulary,
-)
-from rrl.experiment.design import Changes, read_changes
-from rrl.experiment.resolving import (
-    EpisodeTests,
-    StreamTests,
-    component,
-    names_code,
-    task_component,
-)
-from rrl.experiment.scoring import assess, random_for_test, trace
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
+from rrl.registry import Registry, family_of
+from rrl.regressors import REGRESSORS
 from rrl.regressors.base import Example, as_example
-from rrl.report.layout import Row
-from rrl.settings import Settings, SourceFile, read_text
-from rrl.task import Metric
+from rrl.running.scoring import assess, random_for_test, trace
+from rrl.settings import SourceFile, read_text
+from rrl.storage.layout import Row
+from rrl.storage.models import SavedModel, blamed_on_damage, read_model
+from rrl.task import Metric, Task
 
-FORMAT = 1
-MAX_BYTES = 2**30
-_MARK = "rrl model"
-
-Values = dict[str, Any]
-
-
-class _Saved(Settings):
-    content: Literal["rrl model"]
-    format: int
-    seed: int
-    step: int
-    agent: Values | None = None
-    regressor: Values | None = None
-    bias: str
-    classes: tuple[str, ...] = Field((), max_length=10_000)
-    metric_from: Values | None = None  # the task whose own distance the learner was given
-    task: Values  # as last tested
-    test_size: TestSize | None = None
-    learned_from_task: bool = False  # cross-validated: `task` is then its own training set
-    learned: Values
-
-
-def model_text(config: RunConfig, seed: int, vocabulary: Vocabulary, learner: Learner) -> str:
-    saved = {
-        "content": _MARK,
-        "format": FORMAT,
-        "seed": seed,
-        "step": config.length,
-        **config.learning.to_json(),
-        "bias": vocabulary.bias.text,
-        "classes": vocabulary.classes,
-        "metric_from": config.stages[0].task.to_json() if vocabulary.metric else None,
-        "task": config.stages[-1].tested_on.to_json(),
-        "test_size": config.evaluation.size,
-        "learned_from_task": bool(config.evaluation.folds),
-        "learned": learner.to_json(),
-    }
-    return json.dumps(saved, allow_nan=False)
+Part = TypeVar("Part")
 
 
 def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> "Model":
@@ -86,31 +37,9 @@ def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> "Model
 
     The model of a Python environment holds that file's source, which runs only with `trust_code`.
     """
-    path = Path(path)
-    if (path / "model.json").is_file():
-        path /= "model.json"
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder; the column `model` of runs.csv names the models")
-    if not path.is_file():
-        raise InputError(f"there is no file {path}")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
-    try:
-        values = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        raise InputError(f"{path} is damaged, or is not a model of rrl") from None
-    if not (isinstance(values, dict) and values.get("content") == _MARK):
-        raise InputError(f"{path} is not a model; the column `model` of runs.csv names them")
-    if isinstance(values.get("format"), int) and values["format"] > FORMAT:
-        raise InputError(f"{path} has format {values['format']}; upgrade rrl to read it")
-    try:
-        return Model(_Saved.model_validate(values), trust_code)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"]))
-        raise InputError(f"{path} is damaged: {where}: {fault['msg']}") from None
-    except ValueError as error:
-        raise InputError(f"{path} is damaged: {error}") from None
+    saved = read_model(Path(path))
+    with blamed_on_damage(path):
+        return Model(saved, trust_code)
 
 
 class Assessment(NamedTuple):
@@ -123,16 +52,17 @@ class Assessment(NamedTuple):
 class Model:
     """A frozen learner, which can predict, show itself, be tested and plan."""
 
-    def __init__(self, saved: _Saved, trust_code: bool) -> None:
+    def __init__(self, saved: SavedModel, trust_code: bool) -> None:
         self._saved, self._trust_code = saved, trust_code
         self._kind = SUPERVISED if saved.agent is None else REINFORCEMENT
         self._learning = learning = Learning(
-            _part(saved.agent, "agent", agents.agent_class),
-            _part(saved.regressor, "regressor", regressors.regressor_class),
+            _part(saved.agent, "agent", agents.AGENTS),
+            _part(saved.regressor, "regressor", REGRESSORS),
         )
-        is_policy = learning.agent is not None and learning.agent.settings.type == "policy"
-        if is_policy == bool(learning.regressor):
-            raise InputError("it needs either a regressor or the policy agent")
+        if (not learning.agent or needs(learning.agent.cls, "regressor")) != bool(
+            learning.regressor
+        ):
+            raise InputError("its agent and its regressor do not go together")
         self.name = learning.name
         self.learner: Learner = learning.build(Bias(saved.bias), self._metric(), saved.classes)
         self.learner.restore(saved.learned)
@@ -181,28 +111,31 @@ class Model:
         traces = (trace(task, episode, discount) for episode in played)
         return Assessment(measures, len(played), kind.unit, traces)
 
-    def plan(self, problem: str | PathLike[str], max_steps: int | None = None) -> str | None:
-        """A plan for a PDDL problem in the competition's format, or None if the policy fails."""
-        from rrl.environments.pddl import find_plan
-
-        settings = self._settings_of("pddl", "plans for PDDL problems")
-        return find_plan(self.learner, settings, _source(problem), max_steps)
+    def plan(
+        self, problem: str | PathLike[str], max_steps: int | None = None, **options: Any
+    ) -> str | None:
+        """A plan for a problem file, in the task's own format, or None if none is found."""
+        plan = self.capability("plan", "plans for a problem file")
+        found: str | None = plan(self.learner, _source(problem), max_steps, **options)
+        return found
 
     def label_file(self, examples: str | PathLike[str]) -> list[tuple[str, str | float]]:
-        """The name and the predicted label of each example in an ACE `.kb` file."""
-        from rrl.datasets.ace import read_new_examples
-
-        named = read_new_examples(self._settings_of("ace", "reads .kb files"), _source(examples))
+        """The name and the predicted label of each example in a file like the training set."""
+        named = self.capability("read_examples", "reads examples from a file")(_source(examples))
         labels = self.labels(situation for _, situation in named)
         return [(name, label) for (name, _), label in zip(named, labels, strict=True)]
 
-    def _settings_of(self, task_type: str, purpose: str) -> Any:
-        learned_on = self._saved.task.get("type")
-        if learned_on != task_type:
-            raise InputError(f"only a model of {task_type} {purpose}; this one is of {learned_on}")
-        return self._stored_task().settings
+    def capability(self, name: str, purpose: str) -> Callable[..., Any]:
+        """A static method of the task's class, with the task's settings as its first argument."""
+        task = self._stored_task()
+        if not hasattr(task.cls, name):
+            raise InputError(
+                f"this needs the model of a task that {purpose}; "
+                f"this one is of {task.settings.type}"
+            )
+        return partial(getattr(task.cls, name), task.settings)
 
-    def _stored_task(self) -> Component:
+    def _stored_task(self) -> Component[Task]:
         return task_component(as_block(self._saved.task, "the model"), self._kind)
 
     def _task(self, changes: Block) -> Any:
@@ -217,9 +150,9 @@ class Model:
         if _family(block) != _family(stored):
             raise changes.error("type", f"this model learned {stored.get('type')}")
         self._stored_task()  # so that only the changes can name a file
-        cls, settings = task_component(block, self._kind, Path())
+        task = task_component(block, self._kind, Path())
         with blamed_on(block.place):
-            return cls(settings)
+            return task.build()
 
     def _may_build(self, task: Block) -> bool:
         return self._trust_code or _family(task) != "python"
@@ -230,9 +163,7 @@ class Model:
         block = as_block(self._saved.metric_from, "metric_from")
         if not self._may_build(block):
             return _WithheldDistance()
-        cls, settings = task_component(block, self._kind)
-        metric: Metric | None = cls(settings).metric()
-        return metric
+        return task_component(block, self._kind).build().metric()
 
 
 _UNTRUSTED = (
@@ -252,12 +183,13 @@ class _WithheldDistance:
 
 
 def _family(task: Block) -> str:
-    name = str(task.get("type"))
-    return "python" if names_code(name) else name.lower()
+    return family_of(str(task.get("type")))
 
 
-def _part(values: Values | None, name: str, class_of: Any) -> Component | None:
-    return None if values is None else component(as_block(values, name), class_of)
+def _part(
+    values: dict[str, Any] | None, name: str, registry: Registry[Part]
+) -> Component[Part] | None:
+    return None if values is None else component(as_block(values, name), registry)
 
 
 def _source(path: str | PathLike[str]) -> SourceFile:

@@ -14,10 +14,10 @@ from contextlib import contextmanager
 from multiprocessing import Pipe, connection, resource_tracker
 from typing import Any, NamedTuple
 
+from rrl.config.resolved import RunConfig
 from rrl.errors import InputError
-from rrl.experiment.config import RunConfig
-from rrl.experiment.folder import Job
-from rrl.experiment.run import Outcome, Progress, execute
+from rrl.running.run import Progress, execute
+from rrl.storage.folder import Job, Outcome
 
 _PROGRESS_SECONDS = 0.2
 _POLL_SECONDS = 0.02

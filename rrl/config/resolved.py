@@ -3,17 +3,23 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import PurePath
+from functools import cached_property
+from pathlib import Path, PurePath
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, model_validator
 
-from rrl import agents
+from rrl.agents import Agent, Supervised
+from rrl.config.located import Block
+from rrl.config.parts import Component, component
+from rrl.datasets import DATASETS
+from rrl.environments import ENVIRONMENTS
 from rrl.errors import InputError
 from rrl.logic.bias import Bias
+from rrl.registry import Registry
+from rrl.regressors.base import Regressor
 from rrl.settings import Settings, SourceFile, source_files
-from rrl.task import Metric
+from rrl.task import Metric, Task
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
 MAX_TEST_SIZE = 1_000_000
@@ -31,15 +37,17 @@ REINFORCEMENT = Kind("environment", "episodes")
 SUPERVISED = Kind("data", "examples")
 
 
-class Component(NamedTuple):
-    """A task, regressor or agent that has yet to be built."""
+KEYS = {
+    REINFORCEMENT: ("environment", "episodes", "agent", "guidance"),
+    SUPERVISED: ("data", "examples", "passes"),
+}
+RUN_KEYS = ("schedule", "regressor", "evaluation", *KEYS[REINFORCEMENT], *KEYS[SUPERVISED])
+LENGTH_KEYS = ("schedule", "episodes", "examples", "passes")
 
-    cls: Any
-    settings: Any
 
-    def to_json(self) -> dict[str, Any]:
-        values: dict[str, Any] = self.settings.model_dump(mode="json")
-        return values
+def task_component(block: Block, kind: Kind, folder: Path | None = None) -> Component[Task]:
+    tasks: Registry[Task] = ENVIRONMENTS if kind == REINFORCEMENT else DATASETS
+    return component(block, tasks, folder)
 
 
 class Guidance(Settings):
@@ -63,30 +71,32 @@ class Evaluation(NamedTuple):
 class Stage(NamedTuple):
     length: int
     announce: bool
-    task: Component
-    tested_on: Component
-    guided_on: Component | None
+    task: Component[Task]
+    tested_on: Component[Task]
+    guided_on: Component[Task] | None
 
 
 class Learning(NamedTuple):
     """Who learns: an agent with a regressor, an agent alone, or a regressor on labelled data."""
 
-    agent: Component | None
-    regressor: Component | None
+    agent: Component[Agent] | None
+    regressor: Component[Regressor] | None
 
     @property
     def name(self) -> str:
-        return str(self.regressor.cls.__name__) if self.regressor else "policy"
+        if self.regressor:
+            return self.regressor.cls.__name__
+        assert self.agent
+        return str(self.agent.settings.type)
 
     def build(self, bias: Bias, metric: Metric | None, classes: tuple[str, ...]) -> Any:
-        if self.regressor is None:
-            assert self.agent
-            return self.agent.cls(self.agent.settings, bias)
-        options = self.regressor.settings.model_dump()
-        make_regressor = partial(self.regressor.cls, bias, metric=metric, **options)
+        def make_regressor() -> Regressor:
+            assert self.regressor
+            return self.regressor.cls(bias, metric=metric, **self.regressor.settings.model_dump())
+
         if self.agent is None:
-            return agents.Supervised(make_regressor, classes)
-        return self.agent.cls(self.agent.settings, make_regressor())
+            return Supervised(make_regressor, classes)
+        return self.agent.build(bias=bias, regressor=self.regressor and make_regressor())
 
     def to_json(self) -> dict[str, Any]:
         return {name: part.to_json() for name, part in self._asdict().items() if part}
@@ -160,13 +170,13 @@ class Tasks:
         self._built: dict[Any, Any] = {}
         self._guides: dict[Any, Any] = {}
 
-    def get(self, task: Component) -> Any:
+    def get(self, task: Component[Task]) -> Any:
         key = task.settings.model_dump_json()
         if key not in self._built:
-            self._built[key] = task.cls(task.settings)
+            self._built[key] = task.build()
         return self._built[key]
 
-    def guide(self, task: Component, guidance: Guidance) -> Any:
+    def guide(self, task: Component[Task], guidance: Guidance) -> Any:
         key = task.settings.model_dump_json(), guidance.plans
         if key not in self._guides:
             self._guides[key] = self.get(task).guide(guidance.plans)
@@ -176,7 +186,7 @@ class Tasks:
         return list(dict.fromkeys(note for task in self._built.values() for note in task.notes()))
 
 
-class Vocabulary(NamedTuple):
+class Briefing(NamedTuple):
     """What a learner is told of its task. The first stage's holds for the whole run."""
 
     bias: Bias
@@ -184,5 +194,5 @@ class Vocabulary(NamedTuple):
     classes: tuple[str, ...]
 
     @classmethod
-    def of(cls, task: Any) -> "Vocabulary":
+    def of(cls, task: Any) -> "Briefing":
         return cls(task.bias(), task.metric(), tuple(getattr(task, "classes", ())))

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Generator, Sequence
 from typing import Any
 
+from rrl.config.resolved import RunConfig
 from rrl.errors import InputError
-from rrl.experiment.config import RunConfig
-from rrl.experiment.folder import Job
-from rrl.experiment.provenance import code_digest
-from rrl.experiment.workers import Attempt, Event, Finished, attempt
+from rrl.running.workers import Attempt, Event, Finished, attempt
+from rrl.storage.folder import Job
+from rrl.storage.provenance import code_digest
 
 _CONNECT_SECONDS = 10
 

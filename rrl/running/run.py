@@ -3,31 +3,24 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from rrl.agents import episodes
 from rrl.compilation import cpu_seconds
+from rrl.config.resolved import REINFORCEMENT, Briefing, RunConfig, Stage, Tasks
 from rrl.datasets.base import FiniteSet, Labelled, Stream
 from rrl.errors import InputError
-from rrl.experiment.config import REINFORCEMENT, RunConfig, Stage, Tasks, Vocabulary
-from rrl.experiment.models import model_text
-from rrl.experiment.scoring import assess, random_for_test, score_labels
-from rrl.report.layout import CURVE_COLUMNS, Row
+from rrl.running.scoring import assess, random_for_test, score_labels
+from rrl.storage.folder import Outcome
+from rrl.storage.layout import CURVE_COLUMNS, Row
+from rrl.storage.models import model_text
 
 _CHUNK = 1000  # examples held at once
 
 Progress = Callable[[float], None]
 """Hears which share of the run is done."""
-
-
-class Outcome(NamedTuple):
-    curve: list[Row]
-    stage_starts: list[Row]  # a test of each later stage, before any learning on it
-    counters: dict[str, int]
-    cpu_seconds: float
-    model: str
 
 
 def execute(config: RunConfig, seed: int, progress: Progress = lambda _: None) -> Outcome:
@@ -39,8 +32,8 @@ class _Run:
     def __init__(self, config: RunConfig, seed: int, progress: Progress) -> None:
         self.config, self.seed, self.progress = config, seed, progress
         self.tasks = Tasks()
-        self.vocabulary = Vocabulary.of(self.tasks.get(config.stages[0].task))
-        self.learner = config.learning.build(*self.vocabulary)
+        self.briefing = Briefing.of(self.tasks.get(config.stages[0].task))
+        self.learner = config.learning.build(*self.briefing)
         self.rng = Random(f"training {seed}")
         self.curve: list[Row] = []
         self.stage_starts: list[Row] = []
@@ -52,7 +45,7 @@ class _Run:
         else:
             self._follow_schedule()
         seconds = cpu_seconds() - started
-        model = model_text(self.config, self.seed, self.vocabulary, self.learner)
+        model = model_text(self.config, self.seed, self.briefing, self.learner)
         return Outcome(self.curve, self.stage_starts, self.learner.counters(), seconds, model)
 
     def _follow_schedule(self) -> None:
@@ -119,7 +112,7 @@ class _Run:
         folds = stratified_folds(dataset.examples, count, Random(f"folds {self.seed}"))
         for number, held_out in enumerate(folds):
             rest = [example for fold in folds if fold is not held_out for example in fold]
-            learner = self.config.learning.build(*self.vocabulary)
+            learner = self.config.learning.build(*self.briefing)
             examples, share = _in_passes(rest, self.rng), len(rest) / len(dataset.examples)
             truths += [example.label for example in held_out]
             for steps, so_far in zip(stretches, guesses, strict=True):

@@ -1,28 +1,29 @@
 """Checks the config of one variant, and fills in its defaults and input files."""
 
 import math
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from rrl import agents, datasets, environments, regressors
-from rrl.datasets.base import Dataset, FiniteSet
-from rrl.errors import InputError
-from rrl.experiment.blocks import (
+from rrl.agents import AGENTS
+from rrl.config.defaults import with_defaults
+from rrl.config.located import (
     Block,
-    as_block,
     blamed_on,
     merged,
     nested,
     refuse_unknown_keys,
     validated,
 )
-from rrl.experiment.config import (
+from rrl.config.parts import Component, component
+from rrl.config.resolved import (
+    KEYS,
+    LENGTH_KEYS,
     REINFORCEMENT,
     SUPERVISED,
-    Component,
+    Briefing,
     Count,
     Evaluation,
     Guidance,
@@ -32,17 +33,13 @@ from rrl.experiment.config import (
     Stage,
     Tasks,
     TestSize,
-    Vocabulary,
+    task_component,
 )
+from rrl.datasets.base import Dataset, FiniteSet
+from rrl.errors import InputError
+from rrl.regressors import REGRESSORS
 from rrl.settings import Settings, SourceFile
-from rrl.task import Training
-
-_KEYS = {
-    REINFORCEMENT: ("environment", "episodes", "agent", "guidance"),
-    SUPERVISED: ("data", "examples", "passes"),
-}
-RUN_KEYS = ("schedule", "regressor", "evaluation", *_KEYS[REINFORCEMENT], *_KEYS[SUPERVISED])
-LENGTH_KEYS = ("schedule", "episodes", "examples", "passes")
+from rrl.task import Task
 
 _EXAMPLES_FROM_A_FIXED_SET = 10_000  # what the default number of passes comes to
 _MOST_DEFAULT_PASSES = 100
@@ -72,40 +69,13 @@ class _FixedSetTests(Settings):
     folds: Annotated[int, Field(ge=2)] = 10
 
 
-class _Training(NamedTuple):
+class _Course(NamedTuple):
     """A stage, before it is known how it is tested and guided."""
 
     length: int
     announce: bool
-    task: Component
+    task: Component[Task]
     block: Block
-
-
-def component(
-    block: Block, class_of: Callable[[str], Any], folder: Path | None = None
-) -> Component:
-    name = block.get("type")
-    if not isinstance(name, str):
-        raise block.error("type", "needs a type, such as `type: blocks` or `type: tg`")
-    with blamed_on(block.place_of("type")):
-        cls = class_of(name)
-    spelt = block.without()
-    spelt["type"] = name if names_code(name) else name.lower()
-    return Component(cls, validated(cls.Settings, spelt, folder))
-
-
-def names_code(task_type: str) -> bool:
-    """Whether a type is a user's `file.py:Class`, and not one of ours."""
-    return ".py" in task_type
-
-
-def task_component(block: Block, kind: Kind, folder: Path | None = None) -> Component:
-    class_of = environments.environment_class if kind == REINFORCEMENT else datasets.dataset_class
-    return component(block, class_of, folder)
-
-
-def takes_regressor(agent: Block) -> bool:
-    return str(agent.get("type")).lower() != "policy"
 
 
 class Resolver:
@@ -114,14 +84,15 @@ class Resolver:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.tasks = Tasks()
-        self._components: dict[str, Component] = {}
+        self._components: dict[str, Component[Task]] = {}
         self._learners_built: set[tuple[str, str]] = set()
 
-    def resolve(self, config: Block) -> RunConfig:
+    def resolve(self, config: Block) -> tuple[RunConfig, Block]:
+        """Also returns the config with the values that it took from `defaults.yaml`."""
         kind = _kind(config)
         training = self._schedule(config, kind)
         target = self.tasks.get(training[-1].task)
-        config = _with_defaults(config, kind, target, drifting=len(training) > 1)
+        config = with_defaults(config, kind, training[0].task.settings.type)
         learning = self._learning(config, kind, training[0])
         guidance = self._guidance(config)
         stages = tuple(self._stage(stage, config, kind, guidance) for stage in training)
@@ -130,19 +101,19 @@ class Resolver:
         if run.length // evaluation.every > _MAX_TESTS:
             message = f"that makes more than the limit of {_MAX_TESTS:,} tests; raise `every`"
             raise config.section("evaluation").error("every", message)
-        return run
+        return run, config
 
-    def _task(self, block: Block, kind: Kind) -> Component:
+    def _task(self, block: Block, kind: Kind) -> Component[Task]:
         key = f"{kind} {block}"
         if key not in self._components:
             task = self._components[key] = task_component(block, kind, self.folder)
             with blamed_on(block.place):
                 self.tasks.get(task)
-        return self._components[key]
+        return replace(self._components[key], given=block)
 
-    def _schedule(self, config: Block, kind: Kind) -> list[_Training]:
+    def _schedule(self, config: Block, kind: Kind) -> list[_Course]:
         block = common = config.section(kind.task)
-        stages: list[_Training] = []
+        stages: list[_Course] = []
         for stage in _stage_blocks(config, kind):
             changes = stage.section(kind.task)
             block = merged(merged(block, common), changes)
@@ -151,12 +122,12 @@ class Resolver:
                 _refuse_other_language(stages[0].task, task, changes)
             given = validated(_Length, stage.without(kind.task))
             length = self._length(given, stage, kind, task)
-            stages.append(_Training(length, given.announce, task, block))
+            stages.append(_Course(length, given.announce, task, block))
         if len(stages) > 1 and issubclass(stages[0].task.cls, FiniteSet):
             raise config.error("schedule", "needs a stream of examples, not a fixed set")
         return stages
 
-    def _length(self, given: _Length, stage: Block, kind: Kind, task: Component) -> int:
+    def _length(self, given: _Length, stage: Block, kind: Kind, task: Component[Task]) -> int:
         if not issubclass(task.cls, FiniteSet):
             if given.passes:
                 raise stage.error("passes", "a stream has no end to pass to; give examples")
@@ -167,18 +138,18 @@ class Resolver:
         enough = min(math.ceil(_EXAMPLES_FROM_A_FIXED_SET / size), _MOST_DEFAULT_PASSES)
         return size * (given.passes or enough)
 
-    def _learning(self, config: Block, kind: Kind, first: _Training) -> Learning:
+    def _learning(self, config: Block, kind: Kind, first: _Course) -> Learning:
         agent = regressor = None
         if kind == REINFORCEMENT:
-            agent = component(config.section("agent"), agents.agent_class)
+            agent = component(config.section("agent"), AGENTS)
         if "regressor" in config:
-            regressor = component(config.section("regressor"), regressors.regressor_class)
+            regressor = component(config.section("regressor"), REGRESSORS)
         learning = Learning(agent, regressor)
         tried = learning.name, repr(first.block)
         if tried not in self._learners_built:  # so that a faulty bias is found before any run
             self._learners_built.add(tried)
             with blamed_on(first.block.place_of("bias")):
-                learning.build(*Vocabulary.of(self.tasks.get(first.task)))
+                learning.build(*Briefing.of(self.tasks.get(first.task)))
         return learning
 
     def _guidance(self, config: Block) -> Guidance | None:
@@ -188,10 +159,8 @@ class Resolver:
         refuse_unknown_keys(block, [*Guidance.model_fields, "environment"])
         return validated(Guidance, block.without("environment"), self.folder)
 
-    def _stage(
-        self, stage: _Training, config: Block, kind: Kind, guidance: Guidance | None
-    ) -> Stage:
-        def task_of(section: str) -> Component:
+    def _stage(self, stage: _Course, config: Block, kind: Kind, guidance: Guidance | None) -> Stage:
+        def task_of(section: str) -> Component[Task]:
             changes = config.section(section).section(kind.task)
             task = self._task(merged(_with_files(stage), changes), kind)
             _refuse_other_language(stage.task, task, changes)
@@ -205,7 +174,7 @@ class Resolver:
         return Stage(stage.length, stage.announce, stage.task, task_of("evaluation"), guided_on)
 
 
-def _with_files(stage: _Training) -> Block:
+def _with_files(stage: _Course) -> Block:
     """Names the files found beside a training set, so that a test set is read with the same."""
     block = stage.block.without()
     if issubclass(stage.task.cls, FiniteSet):
@@ -222,9 +191,9 @@ def _kind(config: Block) -> Kind:
     kind = REINFORCEMENT if "environment" in named else SUPERVISED
     if kind.task not in named:
         raise InputError(f"{config.place}: needs a task, such as `environment: {{type: blocks}}`")
-    for key in _KEYS[SUPERVISED if kind == REINFORCEMENT else REINFORCEMENT]:
+    for key in KEYS[SUPERVISED if kind == REINFORCEMENT else REINFORCEMENT]:
         if key in config:
-            fitting = ", ".join(_KEYS[kind][1:])
+            fitting = ", ".join(KEYS[kind][1:])
             raise config.error(key, f"does not go with `{kind.task}`, which takes {fitting}")
     return kind
 
@@ -246,39 +215,10 @@ def _stage_blocks(config: Block, kind: Kind) -> list[Block]:
     return stages
 
 
-def _refuse_other_language(first: Component, other: Component, changes: Block) -> None:
+def _refuse_other_language(first: Component[Task], other: Component[Task], changes: Block) -> None:
     for key in ("type", "bias"):
         if getattr(first.settings, key) != getattr(other.settings, key):
             raise changes.error(key, f"one learner serves the whole run, so the {key} must stay")
-
-
-def _with_defaults(config: Block, kind: Kind, target: Any, drifting: bool) -> Block:
-    """The user's values, laid over those that suit this learner on this task."""
-    types = {"regressor": "trendi" if kind == REINFORCEMENT else "tgr", "agent": "q-learning"}
-    if kind == SUPERVISED:
-        del types["agent"]
-    elif not takes_regressor(config.section("agent")):
-        if "regressor" in config:
-            raise config.error("regressor", "the policy agent takes no regressor; remove this")
-        del types["regressor"]
-    config = config.without()
-    for key, default in types.items():
-        block = config.section(key).without()
-        block.setdefault("type", default)
-        config.put(key, block, block.place)
-    learner = "policy"
-    if "regressor" in types:
-        learner = str(config["regressor"]["type"]).lower()
-        with blamed_on(config["regressor"].place_of("type")):
-            regressors.regressor_class(learner)
-    suited = agents.defaults_for(target, learner, Training("guidance" in config, drifting))
-    defaults = as_block(suited, "the task's defaults")
-    for key in [*types, "evaluation", *config.only("guidance")]:
-        given = config.section(key)
-        block = merged(defaults.section(key), given)
-        block.place = given.place
-        config.put(key, block, given.place)
-    return config
 
 
 def _evaluation(block: Block, kind: Kind, target: Any, stage: Stage) -> Evaluation:

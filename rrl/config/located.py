@@ -30,6 +30,10 @@ class Block(dict[str, Any]):
     def place_of(self, key: str) -> str:
         return self._places.get(key, self.place)
 
+    def origin_of(self, key: str) -> str | None:
+        """Where a key was written, if anywhere."""
+        return self._places.get(key)
+
     def error(self, key: str, message: str) -> InputError:
         return InputError(f"{self.place_of(key)}: {message}")
 
@@ -46,7 +50,8 @@ class Block(dict[str, Any]):
         chosen = Block(self.place)
         for key in self:
             if key in keys:
-                chosen.put(key, self[key], self.place_of(key))
+                chosen[key] = self[key]
+        chosen._places = {key: place for key, place in self._places.items() if key in chosen}
         return chosen
 
     def without(self, *keys: str) -> "Block":

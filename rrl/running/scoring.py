@@ -12,7 +12,7 @@ from rrl.datasets.base import FiniteSet
 from rrl.environments.base import Environment, Episode
 from rrl.errors import InputError
 from rrl.logic.facts import unpack
-from rrl.report.layout import Row
+from rrl.storage.layout import Row
 
 
 def random_for_test(seed: int, step: int) -> Random:

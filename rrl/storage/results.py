@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rrl.errors import InputError, did_you_mean
-from rrl.report import layout
-from rrl.report.layout import Row, VariantRecord
+from rrl.storage import layout
+from rrl.storage.layout import Row, VariantRecord
 
 Values = NDArray[np.float64]
 

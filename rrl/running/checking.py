@@ -1,8 +1,8 @@
 """Tries out the tasks of a design, for the faults that reading a config cannot find."""
 
+from rrl.config.design import Design
+from rrl.config.resolved import Tasks
 from rrl.environments.custom import Custom
-from rrl.experiment.config import Tasks
-from rrl.experiment.design import Design
 
 
 def exercise(design: Design) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
+from rrl.config.located import MAX_DEPTH, Block
 from rrl.errors import InputError
-from rrl.experiment.blocks import MAX_DEPTH, Block
 from rrl.settings import read_text
 
 MAX_CHARACTERS = 500_000
@@ -29,10 +29,14 @@ _HINTS = {
 
 
 def read_config(path: Path) -> Block:
-    document = _Reader(lambda line: f"{path}:{line}").read(read_text(path))
+    return read_document(read_text(path), str(path))
+
+
+def read_document(text: str, name: str) -> Block:
+    document = _Reader(lambda line: f"{name}:{line}").read(text)
     if not (isinstance(document, Block) and document):
-        raise InputError(f"{path}: a config is made of `key: value` lines; `rrl init` writes one")
-    document.place = str(path)
+        raise InputError(f"{name}: a config is made of `key: value` lines; `rrl init` writes one")
+    document.place = name
     return document
 
 

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from rrl.config.design import ConfigSource, Design, load_design
+from rrl.config.variants import Changes
 from rrl.errors import InputError
-from rrl.experiment.cluster import run_on_cluster
-from rrl.experiment.design import Changes, ConfigSource, Design, load_design
-from rrl.experiment.folder import LOG, Job, ResultFolder
-from rrl.experiment.workers import Event, Finished, InFlight, run_locally
-from rrl.report.layout import file_name
-from rrl.report.results import Results, read_results
+from rrl.running.cluster import run_on_cluster
+from rrl.running.workers import Event, Finished, InFlight, run_locally
+from rrl.storage.folder import LOG, Job, ResultFolder
+from rrl.storage.layout import file_name
+from rrl.storage.results import Results, read_results
 
 _GATHER_SECONDS = 5
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"

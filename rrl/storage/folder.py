@@ -11,12 +11,11 @@ from typing import Any, Literal, NamedTuple
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from rrl.config.design import Design, Variant
 from rrl.errors import InputError
-from rrl.experiment.design import Design, Variant
-from rrl.experiment.provenance import code_digest, versions
-from rrl.experiment.run import Outcome
-from rrl.report import layout
-from rrl.report.layout import Manifest, Row, VariantRecord, file_name, write_atomically
+from rrl.storage import layout
+from rrl.storage.layout import Manifest, Row, VariantRecord, file_name, write_atomically
+from rrl.storage.provenance import code_digest, versions
 
 RECORD, MODEL, LOG = "result.json", "model.json", "log.txt"
 _OUR_FILES = (layout.RESOLVED, layout.CURVES, layout.STAGE_STARTS, layout.RUNS, layout.RUN_FOLDERS)
@@ -33,6 +32,14 @@ class Job(NamedTuple):
     def identity(self) -> tuple[str, int]:
         """Jobs that agree in this give the same outcome."""
         return self.variant.config.digest, self.seed
+
+
+class Outcome(NamedTuple):
+    curve: list[Row]
+    stage_starts: list[Row]  # a test of each later stage, before any learning on it
+    counters: dict[str, int]
+    cpu_seconds: float
+    model: str
 
 
 class _Record(BaseModel):
@@ -223,7 +230,7 @@ def _manifest(design: Design, seeds: list[int]) -> Manifest:
             score=config.score_name,
             config=config.summary,
         )
-        for label, family, sweep, config in design.variants
+        for label, family, sweep, config, _ in design.variants
     ]
     return Manifest(
         name=design.name, seeds=seeds, code=code_digest(), versions=versions(), variants=variants

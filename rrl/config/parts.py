@@ -1,0 +1,54 @@
+"""The one door through which a task, a regressor or an agent of a config is found and checked."""
+
+import inspect
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from rrl.config.located import Block, blamed_on, validated
+from rrl.registry import Registry, names_code
+
+Part_co = TypeVar("Part_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Component(Generic[Part_co]):
+    """A task, regressor or agent that has yet to be built."""
+
+    cls: type[Part_co]
+    settings: Any  # an instance of `cls.Settings`
+    given: Block = field(compare=False, repr=False)  # the keys that were set, and where
+
+    def build(self, **offers: Any) -> Part_co:
+        """Passes on the settings, and those offers that the constructor asks for by name."""
+        wanted = {name: offer for name, offer in offers.items() if needs(self.cls, name)}
+        constructor: Any = self.cls
+        part: Part_co = constructor(self.settings, **wanted)
+        return part
+
+    def to_json(self) -> dict[str, Any]:
+        values: dict[str, Any] = self.settings.model_dump(mode="json")
+        return values
+
+
+def needs(cls: type, offer: str) -> bool:
+    """A part declares what it needs by the names of its constructor's parameters."""
+    return offer in inspect.signature(cls).parameters
+
+
+def class_of(block: Block, registry: Registry[Part_co]) -> type[Part_co]:
+    name = block.get("type")
+    if not isinstance(name, str):
+        raise block.error("type", f"needs a type, such as `type: {next(iter(registry))}`")
+    with blamed_on(block.place_of("type")):
+        return registry.find(name)
+
+
+def component(
+    block: Block, registry: Registry[Part_co], folder: Path | None = None
+) -> Component[Part_co]:
+    """Paths are relative to `folder`. Without one, no file is read."""
+    cls: Any = class_of(block, registry)
+    spelt = block.without()
+    spelt["type"] = block["type"] if names_code(block["type"]) else block["type"].lower()
+    return Component(cls, validated(cls.Settings, spelt, folder), block)

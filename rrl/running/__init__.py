@@ -1,0 +1,1 @@
+"""One run, many runs on local workers or a cluster, and the use of a saved model."""
