@@ -1,11 +1,14 @@
 """The project's one way to compile a kernel, and the account of what compiling costs."""
 
 import contextlib
+import hashlib
 import pickle
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,13 +23,15 @@ Flags = NDArray[np.uint8]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OWN_SOURCE = Path(__file__).read_bytes()  # its options and intrinsics shape every kernel
+
 # A bare literal as an argument would have numba compile a second copy of the kernel for it.
 int64 = cast(Callable[[int], int], np.int64)
 boolean = cast(Callable[[bool], bool], np.bool_)
 
 
 def kernel(function: Function) -> Function:
-    """Compiles on first use, and caches. Kernels that call each other must share a file."""
+    """Compiles on first use, and caches."""
     return _compile(function)
 
 
@@ -69,6 +74,31 @@ def _compile(function: Function, **options: bool) -> Function:
     return cast(Function, compiled)
 
 
+def _visible_to(value: Any, met: set[Any]) -> Iterator[object]:
+    """The code of a kernel, and the constants and functions that it names, at any depth."""
+    value = getattr(value, "py_func", value)
+    if isinstance(value, np.ndarray):
+        yield value.tolist()
+    elif isinstance(value, FunctionType):
+        if value not in met and value.__module__.startswith("rrl."):
+            met.add(value)
+            yield value.__defaults__
+            yield from _named_in(value.__code__, value.__globals__, met)
+    elif isinstance(value, int | float | str | tuple):
+        yield value
+
+
+def _named_in(code: CodeType, namespace: dict[str, Any], met: set[Any]) -> Iterator[object]:
+    yield code.co_code, code.co_names
+    for constant in code.co_consts:
+        yield from _named_in(constant, namespace, met) if type(constant) is CodeType else [constant]
+    modules = (namespace.get(name) for name in code.co_names)
+    ours = [vars(it) for it in modules if type(it) is ModuleType and it.__name__.startswith("rrl")]
+    for names in (namespace, *ours):
+        for name in code.co_names:
+            yield from _visible_to(names.get(name), met)
+
+
 class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
     """numba would run damaged machine code, but zlib checks what it unpacks."""
 
@@ -83,6 +113,16 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A damaged file or a full disk costs a compilation, and never a run."""
 
     _impl_class = _Checksummed
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self.function = function
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """numba watches only a kernel's own file, though it bakes in what comes from others."""
+        visible = [_OWN_SOURCE, numba.config.BOUNDSCHECK, *_visible_to(self.function, set())]
+        digest = hashlib.sha256(repr(visible).encode()).hexdigest()
+        return super()._index_key(signature, codegen), digest
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -73,5 +73,19 @@ def test_with_nowhere_to_cache_it_runs_and_says_what_to_set(filled, tmp_path):
     assert "set NUMBA_CACHE_DIR" in done.stderr
 
 
+@pytest.mark.parametrize(("old", "new"), [("STEP = 1", "STEP = 20"), ("x + STEP", "x + 20 * STEP")])
+def test_a_change_in_another_file_is_noticed(tmp_path, old, new):
+    (package := tmp_path / "rrl").mkdir()
+    shutil.copy(ROOT / "rrl/compilation.py", package)
+    (package / "__init__.py").touch()
+    head = "from rrl.compilation import kernel\n"
+    inner = f"{head}STEP = 1\n@kernel\ndef add(x): return x + STEP\n"
+    (package / "outer.py").write_text(f"{head}from rrl import inner\n"
+                                      "@kernel\ndef call(x): return inner.add(x)\n")  # fmt: skip
+    for text, expected in ((inner, "2\n"), (inner.replace(old, new), "21\n")):
+        (package / "inner.py").write_text(text)
+        assert run("from rrl.outer import call; print(call(1))", tmp_path).stdout == expected
+
+
 def test_bounds_checks_reach_bare_arrays():
     assert "IndexError" in run(OUT_OF_BOUNDS, NUMBA_BOUNDSCHECK=1).stderr

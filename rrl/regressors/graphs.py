@@ -29,13 +29,11 @@ class Graphs(NamedTuple):
     amounts: Floats  # the numbers themselves
 
 
+@lean_kernel
 def mix(digest: int, word: int) -> int:
-    """One step of a 64-bit hash. Each file of kernels compiles it for itself."""
+    """One step of a 64-bit hash."""
     digest = (digest ^ (digest >> 31) ^ word) * 0x2545F4914F6CDD1D + 0x632BE59BD9B4E019
     return digest ^ (digest >> 29)
-
-
-_mix = lean_kernel(mix)
 
 
 def _digest(value: object) -> int:
@@ -106,14 +104,14 @@ def _link(
                     word = exact = roughly = words[at + 1 + place]
                     if not 0 < word < SYMBOL_LIMIT:
                         value = numbers[at + 1 + place]
-                        places[amount], amounts[amount] = _mix(predicate, place), value
+                        places[amount], amounts[amount] = mix(predicate, place), value
                         amount += 1
                         roughly = word if value == np.floor(value) else 2
                     elif word < len(constants) and constants[word]:
                         exact = roughly = constants[word]
                     else:
                         key = number * SYMBOL_LIMIT + word
-                        slot = _mix(key, size) & (size - 1)
+                        slot = mix(key, size) & (size - 1)
                         while table[slot, 0] and table[slot, 0] != key:
                             slot = (slot + 1) & (size - 1)
                         if not table[slot, 0]:
@@ -122,7 +120,7 @@ def _link(
                         members[member] = table[slot, 1]
                         member += 1
                         exact = roughly = 1
-                    label, rough = _mix(label, exact), _mix(rough, roughly)
+                    label, rough = mix(label, exact), mix(rough, roughly)
                 links[link, LABEL], links[link, ROUGH_LABEL] = label + end, rough + end
                 link += 1
                 at += 1 + arity
@@ -136,7 +134,7 @@ def _link(
 def _coloured(links: Ints, link: int, members: Ints, colours: Ints) -> int:
     digest = links[link, LABEL]
     for member in range(links[link, MEMBERS], links[link + 1, MEMBERS]):
-        digest = _mix(digest, colours[members[member]])
+        digest = mix(digest, colours[members[member]])
     return int64(digest)  # uncompiled, a plain int would never wrap round
 
 
@@ -155,7 +153,7 @@ def _refine_colours(state: Ints, links: Ints, members: Ints, keys: Ints) -> None
             digest = _coloured(links, link, members, colours)
             keys[0] += digest
             for place in range(links[link + 1, MEMBERS] - links[link, MEMBERS]):
-                refined[members[links[link, MEMBERS] + place]] += _mix(digest, place)
+                refined[members[links[link, MEMBERS] + place]] += mix(digest, place)
         colours, before, kinds = refined, kinds, 0
         for colour in colours:
             slot = colour & (size - 1)
@@ -167,6 +165,6 @@ def _refine_colours(state: Ints, links: Ints, members: Ints, keys: Ints) -> None
         digest = _coloured(links, link, members, colours)
         for member in range(links[link, MEMBERS], links[link + 1, MEMBERS]):
             for other in range(links[link, MEMBERS], member):  # go(a,a) is not go(a,b)
-                digest = _mix(digest, int(members[member] == members[other]))
+                digest = mix(digest, int(members[member] == members[other]))
         keys[0] += digest
         keys[1 + link - state[ACTIONS]] = digest

@@ -20,15 +20,22 @@ from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.terms import Term
 from rrl.regressors import graphs
-from rrl.regressors.graphs import ACTIONS, AMOUNTS, FACTS, LINKS_END, MEMBERS, ROUGH_LABEL, VERTICES
+from rrl.regressors.graphs import (
+    ACTIONS,
+    AMOUNTS,
+    FACTS,
+    LINKS_END,
+    MEMBERS,
+    ROUGH_LABEL,
+    VERTICES,
+    mix,
+)
 
 FEATURES, NORM, FIRST = range(3)
 VERTEX_BITS = 20  # a walk's key is the digest of its labels, then its last vertex
 VERTEX_MASK = 2**VERTEX_BITS - 1
 MAX_WALKS = 100_000  # a graph with more steps to take at some length has no longer walks
 LANES = 16  # queries compared at once
-
-_mix = lean_kernel(graphs.mix)
 
 
 class WalkDistance:
@@ -147,17 +154,17 @@ def _describe(
                     links[link + 1, MEMBERS],
                 )
                 if start == end:
-                    keys[1, size], counts[1, size] = _mix(label, start - end), 1
+                    keys[1, size], counts[1, size] = mix(label, start - end), 1
                     size += 1
                 for one in range(start, end):
-                    source, place = members[one], _mix(label, one - start)
+                    source, place = members[one], mix(label, one - start)
                     if link == action or end - start == 1:
                         labels[source] += place
                     for other in range(one if directed else start, end):
                         if other != one:
                             edge += 1
                             edges[edge, 0], edges[edge, 1] = (
-                                _mix(place, other - start),
+                                mix(place, other - start),
                                 members[other],
                             )
                             edges[edge, 2], first_edge[source] = first_edge[source], edge
@@ -189,7 +196,7 @@ def _walk(
     """Lengthens all walks an edge at a time. Those with the same labels and end go on as one."""
     size = min(len(labels), VERTEX_MASK)
     for vertex in range(size):
-        keys[0, vertex] = _mix(labels[vertex], size - size) << VERTEX_BITS | vertex
+        keys[0, vertex] = mix(labels[vertex], size - size) << VERTEX_BITS | vertex
         counts[0, vertex] = 1
     for length, scale in enumerate(scales):
         now, then = length % 2, 1 - length % 2
@@ -201,7 +208,7 @@ def _walk(
                 if size == MAX_WALKS:
                     return
                 target = edges[edge, 1]
-                digest = _mix(_mix(keys[now, walk] >> VERTEX_BITS, edges[edge, 0]), labels[target])
+                digest = mix(mix(keys[now, walk] >> VERTEX_BITS, edges[edge, 0]), labels[target])
                 keys[then, size] = digest << VERTEX_BITS | target & VERTEX_MASK
                 counts[then, size] = counts[now, walk]
                 size += 1
