@@ -1,0 +1,3 @@
+environment: {type: "chests.py:Chests", chain: 3}
+evaluation:
+  environment: {chain: 10}

@@ -1,0 +1,3 @@
+environment: {type: "crafting.py:Crafting", items: 6}
+evaluation:
+  environment: {items: 18}

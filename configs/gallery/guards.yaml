@@ -1,0 +1,3 @@
+environment: {type: "guards.py:Guards", crossings: 8}
+evaluation:
+  environment: {crossings: 24}

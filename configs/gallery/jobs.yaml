@@ -1,0 +1,3 @@
+environment: {type: "jobs.py:Jobs", orders: 8}
+evaluation:
+  environment: {orders: 24}

@@ -1,0 +1,3 @@
+environment: {type: "lava.py:Lava", side: 5}
+evaluation:
+  environment: {side: 10}

@@ -1,0 +1,3 @@
+environment: {type: "rounds.py:Rounds", junctions: 9}
+evaluation:
+  environment: {junctions: 27}

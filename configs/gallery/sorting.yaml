@@ -1,0 +1,3 @@
+environment: {type: "sorting.py:Sorting", books: 4}
+evaluation:
+  environment: {books: 10}

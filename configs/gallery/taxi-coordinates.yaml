@@ -1,0 +1,3 @@
+environment: {type: "taxi.py:Taxi", side: 4, encoding: coordinates}
+evaluation:
+  environment: {side: 8}
