@@ -7,10 +7,9 @@ from tests.commands import ROOT
 LAYERS = [
     {"errors", "arrays", "compilation"},
     {"registry", "settings", "logic"},
-    {"learner", "features"},
+    {"learner", "features", "search"},
     {"task", "trees"},
     {"environments", "datasets", "regressors"},  # none knows another
-    {"search"},
     {"agents"},
     {"config"},
     {"storage"},

@@ -1,5 +1,8 @@
 """The command `plan`."""
 
+import math
+import time
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,15 +14,30 @@ from rrl.cli import options
 @click.command()
 @options.model
 @click.argument("problem", type=options.PATH)
+@click.option("--no-search", is_flag=True, help="Give up where the policy fails.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="[default: none for the policy, and 60 for the search]",
+)
 @click.option("--max-steps", type=click.IntRange(min=1), help="[default: grows with the problem]")
-def plan(model: Path, problem: Path, max_steps: int | None) -> None:
-    """Print a policy's plan for a PDDL problem.
+def plan(
+    model: Path, problem: Path, no_search: bool, time_limit: float | None, max_steps: int | None
+) -> None:
+    """Print a plan for a PDDL problem.
 
-    The exit status is 1 if the policy finds none.
+    It follows the model's policy, searches where that fails, and drops needless steps. Standard
+    error says which it took. The exit status is 1 if there is no plan.
     """
-    found = rrl.load_model(model).plan(problem, max_steps)
+    deadline = time.monotonic() + (time_limit or math.inf)
+    found = rrl.load_model(model).plan(
+        problem,
+        max_steps,
+        search=not no_search,
+        time_limit=deadline - time.monotonic(),
+        report=partial(click.echo, err=True),
+    )
     if found is None:
-        raise click.ClickException(
-            f"no plan for {problem}: the policy met a dead end or the step limit"
-        )
+        raise click.ClickException(f"no plan for {problem}")
     click.echo(found.rstrip("\n"))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from rrl import agents
+from rrl.agents.episodes import follow
 from rrl.compilation import Floats, Ints
 from rrl.config.located import Block, as_block, blamed_on, merged, refuse_unknown_keys, validated
 from rrl.config.parts import Component, component, needs
@@ -116,7 +117,9 @@ class Model:
     ) -> str | None:
         """A plan for a problem file, in the task's own format, or None if none is found."""
         plan = self.capability("plan", "plans for a problem file")
-        found: str | None = plan(self.learner, _source(problem), max_steps, **options)
+        assert isinstance(self.learner, agents.Agent)
+        policy = partial(follow, self.learner)
+        found: str | None = plan(policy, _source(problem), max_steps, **options)
         return found
 
     def label_file(self, examples: str | PathLike[str]) -> list[tuple[str, str | float]]:

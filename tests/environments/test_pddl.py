@@ -8,8 +8,9 @@ import pytest
 
 from experiments.competition import mimir_actions, mimir_problem, validated_cost
 from rrl.environments.pddl import Pddl
-from rrl.environments.pddl.plans import read_plan, write_plan
+from rrl.environments.pddl.plans import problem_of, read_plan, write_plan
 from rrl.errors import InputError
+from rrl.logic.facts import pack_fact
 from rrl.logic.refinement import Scope, candidates
 from rrl.settings import SourceFile
 from tests.shared_data import DATA, ROOT, needs_data
@@ -40,11 +41,10 @@ def plan_file(text, name="evening.plan"):
 
 def follow_guide(environment, *plans):
     guide, rng = environment.guide(list(map(plan_file, plans))), Random(0)
-    play, taken = guide.begin(rng), []
+    play = guide.begin(rng)
     while not play.over:
-        taken.append(guide.advise(play, rng))
-        play.take(play.place_of(taken[-1]), rng)
-    return taken
+        play.take(play.place_of(guide.advise(play, rng)), rng)
+    return [step.action for step in play.episode.steps]
 
 
 @pytest.mark.parametrize(("domain", "problem"), WALKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
@@ -59,7 +59,8 @@ def test_random_walks_agree_with_mimir(domain, problem):
         for _ in range(60):
             offered = mimir_actions(twin)
             legal = [
-                ((names[action.name], *action.args), action) for action in dynamics.legal(state)
+                ((names[action.name], *action.args), pack_fact(action))
+                for action in dynamics.legal(state)
             ]
             assert sorted(key for key, _ in legal) == sorted(offered)
             assert state.solved == theirs.get_goal_condition().holds(twin)
@@ -102,15 +103,76 @@ def test_a_plan_is_written_as_it_was_read_with_its_cost():
     assert "action costs" in environment.notes()[0]
 
 
-def test_plans_may_be_numbered_commented_and_in_capitals():
-    steps = EVENING_PLAN.upper().splitlines()
-    text = "; found at last\n\n" + "".join(
-        f"{n}.0:\t{step} [1] ; ok\n" for n, step in enumerate(steps)
-    )
+@pytest.mark.parametrize(
+    ("before", "step", "after"),
+    [
+        ("; found at last\n\n", "{n}.0:\t({NAME} {ARGS}) [1] ; ok\n", ""),
+        ("ff: found legal plan as follows\n\nstep", "    {n}: {NAME} {ARGS}\n", "6: REACH-GOAL"),
+        ("; Seed 1\nTime 0.01\n", "{n}:   ({NAME} {ARGS}) [D:1.00; C:1.00]\n", ""),
+        (
+            "Horizon 0: 9 variables\n0 UNSAT (0 tries)\n",
+            "STEP {n}: {name}({commas})\n",
+            "6 act",
+        ),
+        ("STEP 0:", " {name}({commas})", "\n6 actions in the plan."),
+        ("[t=0.1s] Solution found!\n", "{name} {args} (3)\n", "[t=0.1s] Plan length: 6 step(s)."),
+        ("Begin plan\n", "{n} ({name} {args})\n", "End plan"),
+        ("SequentialPlan:\n", "    {name}({commas})\n", "walk time: 3 s"),
+        ("", "({name} {args}) ", ""),
+    ],
+)
+def test_plans_are_read_as_planners_write_them(before, step, after):
+    text = before
+    for n, line in enumerate(EVENING_PLAN.splitlines()):
+        name, _, args = line[1:-1].partition(" ")
+        words = {"name": name, "args": args, "NAME": name.upper(), "ARGS": args.upper()}
+        text += step.format(n=n, commas=args.replace(" ", ","), **words)
     environment = load(LAMPS, EVENING)
     dynamics, (problem,) = environment.dynamics, environment.problems
     clean = read_plan(dynamics, problem, plan_file(EVENING_PLAN))
-    assert read_plan(dynamics, problem, plan_file(text)) == clean
+    assert read_plan(dynamics, problem, plan_file(text + after)) == clean
+
+
+@pytest.mark.parametrize(
+    ("plan", "problem"),
+    [
+        *((name, "p1.pddl") for name in ("P1.plan", "p1.plan.2", "p1.pddl.soln", "p1_plan.txt")),
+        *((name, "p1.pddl") for name in ("out/p1/sas_plan.3", "plan_p1.pddl_2.SOL", "sas_plan.p1")),
+        ("p1_1.SOL", "p1_1.pddl"),
+        ("p1.5.plan", "p1.5.pddl"),
+        ("plans/hard/p2.plan", "hard/p2.pddl"),
+        ("p10.plan", None),
+        ("p1-other.plan", None),
+        ("sas_plan", None),
+    ],
+)
+def test_a_plan_finds_its_problem_by_name(plan, problem):
+    names = "p1.pddl", "p1_1.pddl", "p1.5.pddl", "easy/p2.pddl", "hard/p2.pddl"
+    problems = load(LAMPS, [{"name": name, "text": EVENING.read_text()} for name in names]).problems
+    assert getattr(problem_of(plan, problems), "name", None) == problem
+
+
+def test_each_instance_of_a_forall_adds_its_cost_once():
+    domain = """(define (domain d) (:predicates (p ?x) (e ?x ?y) (done)) (:functions (w ?x))
+        (:action go :effect (and (done) (forall (?x) (when (or (p ?x) (exists (?y) (e ?x ?y)))
+            (and (increase (total-cost) 1) (increase total-cost (* 10 (w ?x)))))))))"""
+    problem = """(define (problem p) (:domain d) (:objects a b c) (:goal (done))
+        (:init (p a) (p b) (e a b) (e a c) (= (w a) 2) (= (w b) 2))
+        (:metric minimize (total-cost)))"""
+    environment = load({"name": "d", "text": domain}, [{"name": "p", "text": problem}])
+    written = write_plan(environment.dynamics, *environment.problems, follow_guide(environment))
+    assert written == "(go)\n; cost = 42 (general cost)\n"
+
+
+def test_the_guide_finds_its_way_back_from_off_its_plan():
+    environment, rng = load(COURIER / "domain.pddl", COURIER / "training/p5.pddl"), Random(0)
+    guide = environment.guide()
+    play = guide.begin(rng)
+    for _ in range(7):
+        play.take(rng.randrange(len(play.actions)), rng)
+    while not play.over:
+        play.take(play.place_of(guide.advise(play, rng)), rng)
+    assert play.state.solved
 
 
 def test_a_loop_in_a_plan_is_cut_out():
@@ -123,7 +185,9 @@ def test_a_loop_in_a_plan_is_cut_out():
     [
         ("(walk hall den)\n(spin f1)", r"line 2: \(spin f1\) is not legal"),
         ("(wakl hall den)", "line 1: there is no action wakl; did you mean walk"),
-        ("walk hall den", "line 1: write each step as"),
+        ("go to the den", "holds no plan; write each step as"),
+        ("(walk hall)", "line 1: walk has arity 2, but is given 1"),
+        ("0: WALK HALL SHED", "line 1: .*evening.pddl has no object shed"),
         ("(walk hall den)", "does not reach the goal"),
     ],
 )

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from rrl.errors import InputError
+from rrl.logic.facts import pack_fact
 from tests.environments.test_pddl import EVENING, LAMPS, load
 from tests.mutations import mutations
 
@@ -55,6 +56,48 @@ def test_a_predicate_may_bear_a_name_that_means_something_else(name):
     assert walk(environment) == walk(from_text())
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (" - ", " -"),
+        ("?f - ", "?f- "),
+        (" ?", "?"),
+        ("(:domain lamps)", "(:domain lamps) (:requirements :adl) (:length (:serial 6))"),
+        (":adl", ":adl :fluents :durative-actions"),
+        ("(define", '(in-package "PDDL") (define'),
+        ("(and (done)", "(and done ()"),
+        ("(total-cost) 2", "total-cost 4/2"),
+        ("(:init", "(:init (not (on l1))"),
+        (":parameters ()", ""),
+    ],
+)
+def test_what_other_planners_accept_is_read(old, new):
+    assert old in DOMAIN + PROBLEM
+    assert walk(from_text(DOMAIN.replace(old, new), PROBLEM.replace(old, new))) == walk(from_text())
+
+
+def test_one_file_may_hold_a_domain_and_its_problems():
+    text = PROBLEM + DOMAIN + PROBLEM.replace("evening", "night")
+    names = [problem.name for problem in from_text(text, text).problems]
+    assert names == ["p.pddl:evening", "p.pddl:night"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "literals"),
+    [
+        ("(forall (?l - lamp) (not (on ?l)))", {"-l1", "-l2", "-l3"}),
+        ("(forall (?d - device) (imply (in ?d attic) (on ?d)))", {"l3", "f1"}),
+        ("(forall (?f - fan) (exists (?l - lamp) (and (wire ?l ?f) (on ?l))))", {"l3"}),
+        ("(forall (?f - fan) (exists (?l - lamp) (on ?l)))", set()),
+    ],
+)
+def test_a_quantified_goal_is_spelled_out_where_it_leaves_no_choice(goal, literals):
+    text = PROBLEM.replace("(and (done) (not (on l2)) (fed l3))", goal)
+    (problem,) = from_text(problem=text).problems
+    assert {"-" * (not holds) + atom.args[0] for atom, holds in problem.goal_literals} == literals
+    assert bool(problem.other_goals) == (not literals)
+
+
 def test_objects_and_problems_may_be_named_by_numbers():
     numbered = PROBLEM.replace("evening", "01").replace("l1", "1").replace("l3", "3")
     assert walk(from_text(problem=numbered)) == walk(from_text())
@@ -75,8 +118,7 @@ def test_either_ranges_over_both_types():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (":adl", ":durative-actions", "line 3: the feature :durative-actions is not supported"),
-        ("(:action finish", "(:durative-action finish", "feature :durative-action is not"),
+        ("(:action finish", "(:durative-action finish", "line 25: durative actions are not"),
         ("(here hall)", "(here hall hall)", "line 27: here has arity 1, but is given 2"),
         ("(= ?a ?b)", "(= ?a)", "line 13"),
         ("(here hall)", "(here cellar)", "line 27: the object cellar is not declared"),
@@ -84,14 +126,30 @@ def test_either_ranges_over_both_types():
         ("(here hall)", "(hear hall)", "the predicate hear is not declared; did you mean here"),
         ("(here hall)", "(on hall)", "hall has type room, where on takes device"),
         ("(?f - fan)", "(?f - fun)", "the type fun is not declared; did you mean fan"),
-        ("(here hall)", "(> (far hall hall) 2)", "numeric fluents are not supported"),
-        ("(increase (total-cost) 2)", "(decrease (far ?r ?r) 2)", "numeric fluents are not"),
-        ("(increase (total-cost) 2)", "(probabilistic 0.5 (done))", "probabilistic effects are"),
+        ("(here hall)", "(> (far hall hall) 2)", "numeric fluents, other than"),
+        ("(increase (total-cost) 2)", "(decrease (far ?r ?r) 2)", "numeric fluents, other than"),
+        ("(increase (total-cost) 2)", "(probabilistic 0.7 (done) 2/5 ())", "add up to more than 1"),
         ("(and (done) (inc", "(and (oneof (done) (here hall)) (inc", "oneof"),
         ("(and (not (on ?f)) (on ?f)", "(and (fed ?f)", "cannot change the derived predicate fed"),
         ("(fed ?e)", "(not (fed ?e))", "fed/1 depends on its own negation"),
         ("(:action finish", "(:action spin", "declared twice"),
-        ("(here hall)", "(here hall", "a bracket is never closed"),
+        ("(fed ?f) (forall", "(fed ?f (forall", r"line 21: a bracket in \(:action spin"),
+        (
+            "(on ?f) (increase (total-cost) 1)))",
+            "(on ?f))",
+            r"line 21: a bracket in \(:action spin",
+        ),
+        (
+            "(?f - fan)\n",
+            "(?f - fan))\n",
+            r"line 21: \(:action spin ...\) has a closing bracket too",
+        ),
+        ("(done) (increase (total-cost) 1))))", "(done)))", r"line 2: \(define ...\) is never"),
+        (":precondition (and (fed", ":preconditions (and (fed", "line 23: .*mean :precondition"),
+        ("(:predicates", "(:predicate", "line 6: .*did you mean :predicates"),
+        (":effect (and (done) (increase (total-cost) 1))", ":effect (done) (done)", "join several"),
+        ("(?f - fan)\n", "(f - fan)\n", r"line 22: a parameter is written \?name"),
+        ("room) - number", "room) - room", "functions whose values are objects"),
         ("(here hall)", "(not " * 50 + "(done)" + ")" * 50, "nest past the limit"),
     ],
 )
@@ -112,7 +170,10 @@ def test_a_fault_in_a_domain_is_named(old, new, message):
         ("(on l2) (wire", "(at 10 (on l2)) (wire", "timed initial literals"),
         ("(fed l3)", "(preference p (fed l3))", "preference"),
         ("minimize", "maximize", "the only :metric supported"),
-        ("(:metric", "(:constraints (always (done))) (:metric", "feature :constraints is not"),
+        ("(:metric", "(:constraints (always (done))) (:metric", "trajectory constraints"),
+        ("(on l2) (wire", "(on l2) (not (on l2)) (wire", "line 5: .* contradicts"),
+        ("(:init", "(:goal (done)) (:init", ":goal is given twice"),
+        ("(define", "(define (domain lamps)) (define", "differs from the one in d.pddl"),
         (PROBLEM, "; nothing", "is empty"),
     ],
 )
@@ -127,7 +188,7 @@ def test_a_cost_with_no_value_is_refused_when_it_is_needed():
     state = environment.reset(Random(0))
     action = next(action for action in environment.actions(state) if "den" in action.args)
     with pytest.raises(InputError, match=r"no value to the cost far\(hall,den\)"):
-        environment.dynamics.cost(state, action)
+        environment.dynamics.cost(state, pack_fact(action))
 
 
 @pytest.mark.parametrize(("part", "text"), [("domain", DOMAIN), ("problem", PROBLEM)], ids=len)

@@ -1,5 +1,5 @@
-"""Planning problems in PDDL as an environment."""
+"""Planning problems in PDDL, with or without probabilistic effects, as an environment."""
 
-from rrl.environments.pddl.environment import Pddl, find_plan
+from rrl.environments.pddl.environment import Pddl
 
-__all__ = ["Pddl", "find_plan"]
+__all__ = ["Pddl"]

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple, overload
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, NamedTuple
 
-from rrl.environments.pddl.domain import CONSTANT_COST, Domain
-from rrl.environments.pddl.formulas import ordered
+from rrl.environments.pddl.actions import CACHED_ACTIONS, Actions, unpacked
+from rrl.environments.pddl.domain import Chance, Domain, Effect, Schema
+from rrl.environments.pddl.formulas import negation, without_repeats
 from rrl.environments.pddl.problem import Problem
-from rrl.errors import InputError
 from rrl.logic.engine import Engine, Query
-from rrl.logic.facts import as_term, pack_fact, split, unpack
+from rrl.logic.facts import pack_fact, split
 from rrl.logic.parser import parse_program
 from rrl.logic.rules import Rules
 from rrl.logic.terms import Term, substitute
 
-_CACHED_ACTIONS = 20_000
+MAX_OUTCOMES = 128  # of an action with more, this many are drawn to stand for them all
+LEFT_OUT = "left out"  # no PDDL name has a space
 
 
 class State(NamedTuple):
@@ -26,131 +31,56 @@ class State(NamedTuple):
     solved: bool
 
 
-@lru_cache(maxsize=_CACHED_ACTIONS)
-def _action(packed: bytes) -> Term:
-    return unpack(packed)[0]
+class Change(NamedTuple):
+    """A ground effect."""
+
+    kind: str
+    target: Any  # a packed fact, or an amount
+    chances: tuple[Chance, ...]
 
 
-class Actions(Sequence[Term]):
-    """Packed actions, schema by schema. Only those asked for are unpacked: a state may have
-    hundreds of thousands."""
+class _Compiled:
+    """A schema's queries. Its effects are grouped by their conditions, those with none first."""
 
-    def __init__(self, blocks: Sequence[bytes] = (), widths: Sequence[int] = ()) -> None:
-        self.packed = b"".join(blocks)
-        self._blocks = [pair for pair in zip(blocks, widths, strict=True) if pair[0]]
-        self._count = sum([len(block) // width for block, width in self._blocks])
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[Term]:
-        return map(_action, split(self.packed))
-
-    @overload
-    def __getitem__(self, place: int) -> Term: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[Term]: ...
-    def __getitem__(self, place: int | slice) -> Term | list[Term]:
-        if isinstance(place, slice):
-            return list(self)[place]
-        place = range(self._count)[place]
-        for block, width in self._blocks:
-            if place * width < len(block):
-                break
-            place -= len(block) // width
-        return _action(block[place * width : (place + 1) * width])
-
-    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
-        return list(split(self.packed)).index(pack_fact(value), start, stop or self._count)
-
-    def __contains__(self, value: Any) -> bool:
-        return pack_fact(value) in split(self.packed)
-
-
-class _Changes(NamedTuple):
-    """What a ground action always does, and the queries for what depends on the state."""
-
-    added: frozenset[bytes]
-    deleted: frozenset[bytes]
-    queries: list[Query]
-    adding: list[bool]
+    def __init__(self, schema: Schema, engine: Engine) -> None:
+        self.schema, self.parameters = schema, schema.parameters
+        body = without_repeats(schema.precondition, self.parameters)
+        self.listing = engine.compile(body, output=schema.action)
+        self.check = engine.compile(body, self.parameters)
+        groups: dict[Any, list[Effect]] = {((), ()): []}
+        for effect in schema.effects:
+            groups.setdefault(effect.context[:2], []).append(effect)
+        self.groups = list(groups.values())
+        self.conditions = [
+            engine.compile(
+                without_repeats(conditions, [*self.parameters, *ranged]),
+                self.parameters,
+                Term("instance", ranged),
+            )
+            for conditions, ranged in list(groups)[1:]
+        ]
 
 
 class Dynamics:
+    """Actions are packed facts here."""
+
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         rules = parse_program(domain.rules, f"the derived predicates of {domain.file}")
         self._engine = Engine(Rules(rules))
-        self._schemas = {schema.action.predicate: schema for schema in domain.schemas.values()}
-        self._preconditions = [
-            self._engine.compile(schema.precondition, output=schema.action)
-            for schema in self._schemas.values()
-        ]
-        self._widths = [8 * (1 + len(schema.parameters)) for schema in self._schemas.values()]
-        self._effects = {
-            predicate: [
-                self._engine.compile(ordered(effect.conditions), schema.parameters, effect.atom)
-                for effect in schema.effects
-            ]
-            for predicate, schema in self._schemas.items()
+        self._compiled = {
+            schema.action.predicate: _Compiled(schema, self._engine)
+            for schema in domain.schemas.values()
         }
+        self._listings = [each.listing for each in self._compiled.values()]
+        self._widths = [8 * (1 + arity) for _, arity in self._compiled]
         self._goals: dict[Problem, Query] = {}
-        self._changes = lru_cache(maxsize=_CACHED_ACTIONS)(self._ground)
+        self._instance = lru_cache(maxsize=5 * CACHED_ACTIONS)(self._instantiate)
 
     def start(self, problem: Problem) -> State:
-        return self._state(problem, problem.start)
+        return self.state(problem, problem.start)
 
-    def legal(self, state: State) -> Actions:
-        blocks = self._engine.answers(self._preconditions, state.facts, state.problem.static)
-        return Actions(blocks, self._widths)
-
-    def successor(self, state: State, action: Any) -> State:
-        """The state after a legal action. What it both adds and deletes holds."""
-        added, deleted, queries, adding = self._changes(action)
-        if queries:
-            for adds, found in zip(adding, self._answers(queries, state, action), strict=True):
-                if adds:
-                    added = added.union(split(found))
-                else:
-                    deleted = deleted.union(split(found))
-        return self._state(state.problem, state.atoms - deleted | added)
-
-    def cost(self, state: State, action: Term) -> float:
-        problem = state.problem
-        if not problem.has_costs:
-            return 1
-        predicate = action.predicate
-        effects = zip(self._schemas[predicate].effects, self._effects[predicate], strict=True)
-        queries = [query for effect, query in effects if effect.kind == "cost"]
-        total = 0.0
-        for found in self._answers(queries, state, action):
-            for amount in dict.fromkeys(unpack(found)):
-                if amount.name == CONSTANT_COST:
-                    total += float(str(amount.args[0]))
-                elif amount in problem.function_values:
-                    total += problem.function_values[amount]
-                else:
-                    raise InputError(f"{problem.name} gives no value to the cost {amount}")
-        return total
-
-    def _answers(self, queries: list[Query], state: State, action: Any) -> list[bytes]:
-        return self._engine.answers(queries, state.facts, state.problem.static, pack_fact(action))
-
-    def _ground(self, action: Any) -> _Changes:
-        term = as_term(action)
-        schema = self._schemas[term.predicate]
-        bindings = dict(zip(schema.parameters, term.args, strict=True))
-        always: dict[str, set[bytes]] = {"add": set(), "delete": set(), "cost": set()}
-        queries, adding = [], []
-        for effect, query in zip(schema.effects, self._effects[term.predicate], strict=True):
-            if not effect.conditions:
-                always[effect.kind].add(pack_fact(substitute(effect.atom, bindings)))
-            elif effect.kind != "cost":
-                queries.append(query)
-                adding.append(effect.kind == "add")
-        return _Changes(frozenset(always["add"]), frozenset(always["delete"]), queries, adding)
-
-    def _state(self, problem: Problem, atoms: frozenset[bytes]) -> State:
+    def state(self, problem: Problem, atoms: frozenset[bytes]) -> State:
         facts = problem.packed(atoms)
         solved = problem.wanted <= atoms and problem.unwanted.isdisjoint(atoms)
         if solved and problem.other_goals:
@@ -158,3 +88,120 @@ class Dynamics:
                 self._goals[problem] = self._engine.compile(problem.other_goals)
             solved = any(self._engine.answers([self._goals[problem]], facts, problem.static))
         return State(problem, atoms, facts, solved)
+
+    def legal(self, state: State, left_out: Iterable[str] = ()) -> Actions:
+        """Those that name none of the objects left out."""
+        marks = b"".join([pack_fact((LEFT_OUT, name)) for name in left_out])
+        queries = self._sparing_listings if marks else self._listings
+        blocks = self._engine.answers(queries, state.facts + marks, state.problem.static)
+        return Actions(blocks, self._widths)
+
+    @cached_property
+    def _sparing_listings(self) -> list[Query]:
+        queries = []
+        for schema in self.domain.schemas.values():
+            kept = [negation(Term(LEFT_OUT, (each,))) for each in schema.parameters]
+            body = Term(",", (without_repeats(schema.precondition, schema.parameters), *kept))
+            queries.append(self._engine.compile(body, output=schema.action))
+        return queries
+
+    def is_legal(self, state: State, action: bytes) -> bool:
+        compiled = self._compiled.get(unpacked(action).predicate)
+        return compiled is not None and any(self._answers([compiled.check], state, action))
+
+    def successor(self, state: State, action: bytes) -> State:
+        """The state after a legal action that is not random."""
+        return self._after(state, self.changes(state, action))
+
+    def sample(self, state: State, action: bytes, rng: Random) -> tuple[State, float]:
+        """The state after a legal action, and the reward of its effects."""
+        changes = self.changes(state, action)
+        if self.domain.is_probabilistic:
+            draws: dict[Term, float] = defaultdict(rng.random)
+            changes = _happening(changes, draws)
+        reward = _total("reward", changes, state.problem) if state.problem.pays_rewards else 0.0
+        return self._after(state, changes), reward
+
+    def outcomes(self, state: State, action: bytes) -> dict[State, float]:
+        """Each state that a legal action may lead to, with its probability."""
+        changes = [c for c in self.changes(state, action) if c.kind in ("add", "delete")]
+        outcomes: dict[State, float] = defaultdict(float)
+        for draws, probability in _distinct_draws(changes):
+            outcomes[self._after(state, _happening(changes, draws))] += probability
+        return outcomes
+
+    def cost(self, state: State, action: bytes) -> float:
+        problem = state.problem
+        return _total("cost", self.changes(state, action), problem) if problem.has_costs else 1
+
+    def changes(self, state: State, action: bytes) -> list[Change]:
+        """The ground effects whose conditions hold."""
+        changes = self.fixed_changes(action)
+        if conditions := self._compiled[unpacked(action).predicate].conditions:
+            changes = list(changes)
+            for group, instances in enumerate(self._answers(conditions, state, action), 1):
+                for instance in split(instances):
+                    changes += self._instance(action, group, instance)
+        return changes
+
+    def fixed_changes(self, action: bytes) -> list[Change]:
+        """The ground effects that have no conditions."""
+        return self._instance(action, 0, b"")
+
+    def _instantiate(self, action: bytes, group: int, instance: bytes) -> list[Change]:
+        term = unpacked(action)
+        compiled = self._compiled[term.predicate]
+        values = term.args + (unpacked(instance).args if instance else ())
+        changes = []
+        for kind, atom, context in compiled.groups[group]:
+            bindings = dict(zip([*compiled.parameters, *context.variables], values, strict=True))
+            ground = substitute(atom, bindings)
+            chances = [
+                each._replace(draw=substitute(each.draw, bindings)) for each in context.chances
+            ]
+            target = pack_fact(ground) if kind in ("add", "delete") else ground
+            changes.append(Change(kind, target, tuple(chances)))
+        return changes
+
+    def _answers(self, queries: list[Query], state: State, action: bytes) -> list[bytes]:
+        return self._engine.answers(queries, state.facts, state.problem.static, action)
+
+    def _after(self, state: State, changes: list[Change]) -> State:
+        """What an action both adds and deletes holds."""
+        added = {change.target for change in changes if change.kind == "add"}
+        deleted = {change.target for change in changes if change.kind == "delete"}
+        atoms = state.atoms
+        flipped = added - atoms | (deleted - added) & atoms
+        return self.state(state.problem, atoms ^ flipped) if flipped else state
+
+
+def _total(kind: str, changes: list[Change], problem: Problem) -> float:
+    return math.fsum(problem.value(change.target) for change in changes if change.kind == kind)
+
+
+def _happening(changes: list[Change], draws: dict[Term, float]) -> list[Change]:
+    return [
+        change
+        for change in changes
+        if all(low <= draws[draw] < high for draw, low, high in change.chances)
+    ]
+
+
+def _distinct_draws(changes: list[Change]) -> list[tuple[dict[Term, float], float]]:
+    """A value of the draws for each combination of their ranges, with its probability."""
+    cuts: dict[Term, set[float]] = defaultdict(lambda: {0.0, 1.0})
+    for draw, low, high in (chance for change in changes for chance in change.chances):
+        cuts[draw] |= {min(low, 1.0), min(high, 1.0)}
+    ranges = [list(itertools.pairwise(sorted(each))) for each in cuts.values()]
+    if math.prod(map(len, ranges)) > MAX_OUTCOMES:
+        rng = Random(0)
+        return [
+            ({draw: rng.random() for draw in cuts}, 1 / MAX_OUTCOMES) for _ in range(MAX_OUTCOMES)
+        ]
+    return [
+        (
+            {draw: low for draw, (low, _) in zip(cuts, chosen, strict=True)},
+            math.prod(high - low for low, high in chosen),
+        )
+        for chosen in itertools.product(*ranges)
+    ]

@@ -1,29 +1,35 @@
-"""PDDL problems as episodes, and a learned policy as a planner."""
+"""PDDL problems as episodes."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import PurePath
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from random import Random
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Field
 
-from rrl.compilation import Floats
 from rrl.environments.base import Episode, Guide, ValueEnvironment, ValuePlay
+from rrl.environments.pddl.actions import Actions
 from rrl.environments.pddl.bias import derived_bias
 from rrl.environments.pddl.domain import read_domain
-from rrl.environments.pddl.dynamics import Actions, Dynamics, State
-from rrl.environments.pddl.plans import Plan, read_plan, search_plans, write_plan
-from rrl.environments.pddl.problem import Problem, read_problem
+from rrl.environments.pddl.dynamics import Dynamics, State
+from rrl.environments.pddl.guides import Adviser, Plan, Solution, search_solutions
+from rrl.environments.pddl.planner import Follow, Planner
+from rrl.environments.pddl.plans import problem_of, read_plan
+from rrl.environments.pddl.plays import Attempt, CertainPlay, PddlPlay
+from rrl.environments.pddl.problem import Problem, read_problems
+from rrl.environments.pddl.twins import twins_if_needed
 from rrl.errors import InputError
-from rrl.learner import Learner
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Situation, unpack
+from rrl.logic.facts import Situation, pack_fact, unpack
 from rrl.logic.terms import Term, conjunction
 from rrl.settings import SourceFile, source_files
 from rrl.task import TaskSettings
+
+MAX_TRIES = 5  # the most by which unreliable actions multiply the default step limit
 
 
 class PddlSettings(TaskSettings):
@@ -33,22 +39,32 @@ class PddlSettings(TaskSettings):
 
 
 class Pddl(ValueEnvironment[State]):
-    """Each episode is one of the problems. The only reward is 1, on reaching the goal."""
+    """Each episode is one of the problems. Unless they state rewards, the goal earns 1."""
 
     Settings = PddlSettings
     settings: PddlSettings
-    noisy = False
 
     def __init__(self, settings: PddlSettings) -> None:
         super().__init__(settings)
         self.domain = read_domain(settings.domain)
         self.dynamics = Dynamics(self.domain)
-        files = [file for file in settings.problems if file.text != settings.domain.text]
-        if not files:
-            raise InputError(f"problems names only the domain, {settings.domain.name}")
-        self.problems = tuple(read_problem(self.domain, file) for file in files)
+        self.problems = tuple(p for f in settings.problems for p in read_problems(self.domain, f))
+        if not self.problems:
+            raise InputError(f"{settings.problems[0].name} holds only a domain, and no problem")
         self._starts = {problem: self.dynamics.start(problem) for problem in self.problems}
+        self._twins = cache(lambda problem: twins_if_needed(self.dynamics, self._starts[problem]))
         self._skipped_plans: list[str] = []
+        self._has_goals = all(problem.has_goal for problem in self.problems)
+        self._pays_rewards = any(problem.pays_rewards for problem in self.problems)
+        self.noisy = self.domain.is_probabilistic
+        self.score_name = "Share solved" if self._has_goals else "Total reward"
+
+    def score_name_after(self, training: Pddl) -> str:
+        """Says so if any of these problems were trained on."""
+        known = {file.text for file in training.settings.problems}
+        seen = [file.text in known for file in self.settings.problems]
+        which = "the training" if all(seen) else "some training" if any(seen) else "unseen"
+        return f"{self.score_name}, on {which} problems"
 
     def bias(self) -> Bias:
         given = self.settings.bias
@@ -58,12 +74,6 @@ class Pddl(ValueEnvironment[State]):
 
     def default_bias(self) -> Bias:
         return Bias(derived_bias(self.domain, self.problems), "the derived bias")
-
-    @staticmethod
-    def plan(
-        settings: PddlSettings, learner: Learner, problem: SourceFile, max_steps: int | None = None
-    ) -> str | None:
-        return find_plan(learner, settings, problem, max_steps)
 
     def notes(self) -> list[str]:
         notes = []
@@ -77,29 +87,46 @@ class Pddl(ValueEnvironment[State]):
         return self._starts[rng.choice(self.problems)]
 
     def test_starts(self, count: int, rng: Random) -> list[State]:
+        """Each problem once, or where outcomes are random, equally often."""
         starts = list(self._starts.values())
-        return starts if count >= len(starts) else rng.sample(starts, count)
+        if count < len(starts):
+            return rng.sample(starts, count)
+        return [start for start in starts for _ in range(count // len(starts) if self.noisy else 1)]
+
+    def play_from(self, start: State) -> ValuePlay[State]:
+        cycles_may_pay = self.noisy or self._pays_rewards
+        return (PddlPlay if cycles_may_pay else CertainPlay)(self, start, self.step_limit(start))
 
     def facts(self, state: State) -> list[Term]:
         return unpack(state.facts + state.problem.static)
 
     def actions(self, state: State) -> Actions:
-        return Actions() if state.solved else self.dynamics.legal(state)
+        return (
+            Actions()
+            if state.solved
+            else (self._twins(state.problem) or self.dynamics).legal(state)
+        )
 
     def observe(self, state: State) -> tuple[Situation, Actions]:
         actions = self.actions(state)
         return Situation(state.facts, actions.packed, len(actions), state.problem.static), actions
 
     def step(self, state: State, action: Any, rng: Random) -> tuple[State, float, bool, bool]:
-        following = self.dynamics.successor(state, action)
-        return following, float(following.solved), following.solved, False
+        after, reward = self.dynamics.sample(state, pack_fact(action), rng)
+        return after, reward + after.solved * state.problem.goal_reward, after.solved, False
 
     def step_limit(self, start: State) -> int:
-        return self.settings.max_steps or _usual_steps(start.problem)
+        return self.settings.max_steps or self._usual_steps(start.problem)
+
+    def _usual_steps(self, problem: Problem) -> int:
+        return math.ceil((20 + 4 * problem.size) * min(self.domain.tries, MAX_TRIES))
 
     def measures(self, episode: Episode) -> dict[str, float]:
-        solved = episode.steps[-1].reward if episode.steps else episode.start.solved
-        return {"score": float(solved), "steps": len(episode.steps)}
+        total = math.fsum(step.reward for step in episode.steps)
+        assert isinstance(episode, Attempt)
+        measures = {"score": float(episode.solved) if self._has_goals else total}
+        measures["steps"] = len(episode.steps)
+        return measures | {"total_reward": total} if self._pays_rewards else measures
 
     def describe(self, episode: Episode) -> dict[str, Any]:
         start = episode.start
@@ -110,81 +137,76 @@ class Pddl(ValueEnvironment[State]):
         }
 
     def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
-        found = self._read_plans(plans) if plans else search_plans(self.domain, self.problems)
-        solved = [problem for problem in self.problems if found.get(problem)]
-        if not solved:
-            raise InputError(
-                "no plan has a problem: p01.plan guides p01.pddl"
-                if plans
-                else "a small search solved none of the problems; add some smaller ones, or give "
-                "plan files as guidance.plans"
-            )
+        solutions = self._given_solutions(plans) if plans else self._searched_solutions()
 
         def begin(rng: Random) -> ValuePlay[State]:
-            start = self._starts[rng.choice(solved)]
-            return ValuePlay(self, start, max(self.step_limit(start), len(found[start.problem])))
+            problem, solution = rng.choice(list(solutions().items()))
+            play = self.play_from(self._starts[problem])
+            play.limit = max(play.limit, solution.steps)
+            return play
 
-        return Guide(begin, lambda play, _: found[play.state.problem][play.state.facts])
+        return Guide(begin, Adviser(self.dynamics, solutions))
 
-    def _read_plans(self, files: Sequence[SourceFile]) -> dict[Problem, Plan]:
-        named = defaultdict(list)
-        for problem in self.problems:
-            named[_stem(problem.name)].append(problem)
-        self._skipped_plans = [file.name for file in files if _stem(file.name) not in named]
-        plans: dict[Problem, Plan] = {}
+    def _searched_solutions(self) -> Callable[[], Mapping[Problem, Solution]]:
+        if not self._has_goals:
+            raise InputError("the guide needs problems with a :goal; remove the guidance block")
+        small = tuple(problem for problem in self.problems if not self._twins(problem))
+        if not (solutions := search_solutions(self.domain, small)):
+            raise InputError(
+                "the search solved none of the problems; add some smaller ones"
+                + ", or give plan files as guidance.plans" * (not self.noisy)
+            )
+        return solutions.all
+
+    def _given_solutions(
+        self, files: Sequence[SourceFile]
+    ) -> Callable[[], Mapping[Problem, Solution]]:
+        if self.noisy:
+            raise InputError("a plan cannot guide random actions; write `guidance: {}`")
+        plans: dict[Problem, list[bytes]] = {}
+        self._skipped_plans = []
         for file in files:
-            problems = named.get(_stem(file.name), [])
-            if len(problems) > 1:
-                raise InputError(
-                    f"{file.name} could guide {problems[0].name} or {problems[1].name}; "
-                    "give each problem a name of its own"
-                )
-            for problem in problems:
-                plan = read_plan(self.dynamics, problem, file)
+            problem = problem_of(file.name, self.problems)
+            if problem is None:
+                self._skipped_plans.append(file.name)
+            elif plan := read_plan(self.dynamics, problem, file):
                 plans[problem] = min(plans.get(problem, plan), plan, key=len)
-        return plans
+        if not plans:
+            raise InputError("no plan has a problem: p01.plan or p01/sas_plan guides p01.pddl")
+        solutions = {
+            problem: Plan(self.dynamics, self._starts[problem], plans[problem])
+            for problem in self.problems
+            if problem in plans and not self._twins(problem)
+        }
+        if not solutions:
+            raise InputError("the problems that have plans are too large to learn from")
+        return lambda: solutions
 
-
-def _stem(name: str) -> str:
-    return PurePath(name).stem.lower().removesuffix(".pddl")
-
-
-def _usual_steps(problem: Problem) -> int:
-    return 20 + 4 * problem.size
-
-
-def find_plan(
-    learner: Learner, env_settings: Any, problem: SourceFile, max_steps: int | None = None
-) -> str | None:
-    """Takes the best action that leads to a new state, until the goal, a dead end or the limit."""
-    environment = Pddl(env_settings.model_copy(update={"problems": (problem,)}))
-    dynamics, (task,) = environment.dynamics, environment.problems
-    if max_steps is None:
-        max_steps = max(env_settings.max_steps or 0, 1000 + 2 * _usual_steps(task))
-    rng = np.random.default_rng(0)
-    state, visited, taken = dynamics.start(task), set(), list[Term]()
-    while not state.solved and len(taken) < max_steps:
-        visited.add(_digest(state))
-        situation, actions = environment.observe(state)
-        for choice in _best_first(learner.predict([situation]), rng) if actions else ():
-            following = dynamics.successor(state, actions[choice])
-            if _digest(following) not in visited:
-                taken.append(actions[choice])
-                state = following
-                break
-        else:
-            return None
-    return write_plan(dynamics, task, taken) if state.solved else None
-
-
-def _digest(state: State) -> bytes:
-    return hashlib.sha1(state.facts, usedforsecurity=False).digest()
-
-
-def _best_first(values: Floats, rng: np.random.Generator) -> Iterator[int]:
-    """Breaks ties at random. The first choice mostly serves, so only the others need a sort."""
-    first = int(rng.choice(np.flatnonzero(values == values.max())))
-    yield first
-    for choice in np.lexsort((rng.random(len(values)), -values)).tolist():
-        if choice != first:
-            yield choice
+    @staticmethod
+    def plan(
+        settings: PddlSettings,
+        follow: Follow,
+        file: SourceFile,
+        max_steps: int | None = None,
+        *,
+        search: bool = True,
+        time_limit: float = math.inf,
+        report: Callable[[str], None] = lambda _: None,
+    ) -> str | None:
+        """A plan in the competitions' format. `report` is told how it was found, or why not."""
+        deadline = time.monotonic() + time_limit
+        world = Pddl(settings.model_copy(update={"problems": (file,)}))
+        if world.noisy or not world._has_goals:
+            reason = "has probabilistic effects" if world.noisy else "has no goal here"
+            raise InputError(
+                f"the domain {world.domain.name} {reason}, so no plan can be written down; "
+                "use `rrl play` or `rrl evaluate`"
+            )
+        if len(world.problems) > 1:
+            raise InputError(f"{file.name} holds {len(world.problems)} problems; a plan is for one")
+        (start,) = world._starts.values()
+        steps = max_steps or max(
+            settings.max_steps or 0, 1000 + 2 * world._usual_steps(start.problem)
+        )
+        planner = Planner(world, world.dynamics, start, follow, deadline, report)
+        return planner.plan(steps, max_steps + 1 if max_steps else math.inf, search)

@@ -5,16 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from plado import pddl
-
-from rrl.environments.pddl.syntax import EITHER
-from rrl.environments.pddl.vocabulary import ROOT_TYPE, Vocabulary
-from rrl.errors import InputError, did_you_mean
+from rrl.environments.pddl.syntax import ROOT_TYPE, Form, Item, Types, brief, number
+from rrl.environments.pddl.vocabulary import COST, REWARD, Lexicon
+from rrl.errors import did_you_mean
 from rrl.logic.terms import Term, Value, Var, conjunction, variables
 
 NOT = "\\+"
+OPERATORS = ("+", "-", "*", "/")
+NUMERIC_FLUENTS = "numeric fluents, other than action costs and rewards,"
+
+_UNSUPPORTED = {
+    **dict.fromkeys(("<", "<=", ">", ">=", "="), NUMERIC_FLUENTS),
+    **dict.fromkeys(("assign", "scale-up", "scale-down"), NUMERIC_FLUENTS),
+    **dict.fromkeys(("oneof", "unknown"), "non-deterministic effects and states (oneof)"),
+    **dict.fromkeys(("always", "sometime", "at-most-once"), "trajectory constraints"),
+    "preference": "preferences",
+    "at": "timed initial literals",
+}
+_CONNECTIVES = ("and", "or", "not", "imply", "exists", "forall", "when", "probabilistic")
 
 
 def negation(goal: Term) -> Term:
@@ -25,40 +34,43 @@ def is_atom(goal: Term) -> bool:
     return goal.name not in (NOT, ",", ";", "=") and goal not in (Term("true"), Term("fail"))
 
 
+def as_literal(goal: Term) -> tuple[Term, bool] | None:
+    """The atom and the sign of a goal that is one, or the negation of one."""
+    holds = goal.name != NOT
+    atom = goal if holds else goal.args[0]
+    return (atom, holds) if isinstance(atom, Term) and is_atom(atom) else None
+
+
 def ordered(goals: Iterable[Term]) -> Term:
     """A conjunction with its atoms first, since a variable first seen in a negation is local."""
     return conjunction(sorted(goals, key=lambda goal: not is_atom(goal)))
 
 
 @dataclass(frozen=True)
-class Scope:
-    """What the names in a formula stand for, and how an error in it is located."""
+class FormulaReader:
+    """Knows what the names in a formula stand for."""
 
-    vocabulary: Vocabulary
+    vocabulary: Lexicon
     objects: Mapping[str, list[str]]
-    file: str
-    part: str
     parameters: Mapping[str, Var] = field(default_factory=dict)
-    taken: set[str] = field(default_factory=set)  # shared with the inner scopes
+    taken: set[str] = field(default_factory=set)  # shared with the inner readers
     atoms: list[Term] = field(default_factory=list)  # all that were read; shared too
 
-    def error(self, problem: str, node: Any = None) -> InputError:
-        line = getattr(getattr(node, "name", None), "line", None)
-        return InputError(f"{self.file}, {f'line {line}' if line else self.part}: {problem}")
-
-    def declare(self, parameters: Iterable[Any]) -> tuple[Scope, tuple[Var, ...], list[Term]]:
-        """The inner scope, its new variables, and goals that range them over their types."""
+    def declare(
+        self, form: Form, skip: int = 0
+    ) -> tuple[FormulaReader, tuple[Var, ...], list[Term]]:
+        """The inner reader, its new variables, and goals that range them over their types."""
         new: dict[str, Var] = {}
         typing = []
-        for parameter in parameters:
-            if parameter.name in new:
-                raise self.error(f"{parameter.name} is declared twice")
-            name = re.sub(r"\W", "_", parameter.name[1:].capitalize(), flags=re.ASCII)
+        for parameter, types in self.vocabulary.parameters(form, skip):
+            if parameter in new:
+                raise form.error(f"{parameter} is declared twice")
+            name = re.sub(r"\W", "_", parameter[1:].capitalize(), flags=re.ASCII)
+            name = name if name[0].isupper() else f"V{name}"
             while name in self.taken:
                 name += "_"
             self.taken.add(name)
-            variable = new[parameter.name] = Var(name)
-            types = self.vocabulary.alternatives(parameter.type_name, f"{self.file}, {self.part}")
+            variable = new[parameter] = Var(name)
             tests = [Term(self.vocabulary.type_symbols[each], (variable,)) for each in types]
             if len(tests) > 1:
                 anything = Term(self.vocabulary.type_symbols[ROOT_TYPE], (variable,))
@@ -66,77 +78,97 @@ class Scope:
             typing += tests
         return replace(self, parameters={**self.parameters, **new}), tuple(new.values()), typing
 
-    def atom(self, node: Any) -> Term:
-        if node.name == "=":
-            return Term("=", tuple(self._argument(argument, node) for argument in node.arguments))
-        args = self._arguments(node, self.vocabulary.predicates, "predicate")
-        self.atoms.append(Term(self.vocabulary.symbols[node.name], args))
+    def is_atom(self, form: Form) -> bool:
+        """A predicate may bear the name of a keyword, but holds no brackets."""
+        return form.head in self.vocabulary.predicates and Form not in map(type, form)
+
+    def atom(self, form: Form) -> Term:
+        if not self.is_atom(form):
+            if form.head in _UNSUPPORTED and Form in map(type, form):
+                raise form.unsupported(_UNSUPPORTED[form.head])
+            if form.head in (*_CONNECTIVES, "=", "increase", "decrease"):
+                raise form.error(f"{brief(form)} cannot stand here")
+        args = self._arguments(form, self.vocabulary.predicates, "predicate")
+        self.atoms.append(Term(self.vocabulary.symbols[form.head], args))
         return self.atoms[-1]
 
-    def function(self, node: Any) -> Term:
-        return Term(str(node.name), self._arguments(node, self.vocabulary.functions, "function"))
+    def function(self, form: Form) -> Term:
+        return Term(form.head, self._arguments(form, self.vocabulary.functions, "function"))
 
-    def number(self, node: Any) -> float:
-        if not re.fullmatch(r"-?\d{0,99}\.?\d{1,99}(e-?\d\d?)?", node.value_str):
-            raise self.error(f"cannot read the number {node.value_str[:40]}")
-        return float(node.value_str)
+    def amount(self, form: Form) -> Term | float:
+        """A cost or a reward: arithmetic on numbers, and on functions that never change."""
+        if len(form) == 1 and (value := number(form[0])) is not None:
+            return float(value)
+        if form.head in OPERATORS and len(form) > 1:
+            return Term(form.head, tuple(map(self.amount, form.parts())))
+        if form.head in (COST, REWARD):
+            raise form.unsupported(NUMERIC_FLUENTS)
+        return self.function(form)
 
     def _arguments(
-        self, node: Any, signatures: Mapping[str, tuple[str, ...]], kind: str
+        self, form: Form, signatures: Mapping[str, tuple[Types, ...]], kind: str
     ) -> tuple[Value, ...]:
-        if node.name not in signatures:
-            hint = did_you_mean(node.name, signatures)
-            raise self.error(f"the {kind} {node.name} is not declared; {hint}", node)
-        types = signatures[node.name]
-        if len(types) != len(node.arguments):
-            raise self.error(
-                f"{node.name} has arity {len(types)}, but is given {len(node.arguments)}", node
-            )
-        args = tuple([self._argument(argument, node) for argument in node.arguments])
+        name = form.head
+        if name not in signatures:
+            name = form.name_at(0, f"a {kind}")
+            hint = did_you_mean(name, signatures) if signatures else f"there is no :{kind}s"
+            raise form.error(f"the {kind} {brief(name)} is not declared; {hint}")
+        types = signatures[name]
+        if len(types) != len(form) - 1:
+            raise form.error(f"{name} has arity {len(types)}, but is given {len(form) - 1}")
+        args = tuple([self._argument(item, form) for item in form[1:]])
         for arg, wanted in zip(args, types, strict=True):
-            if isinstance(arg, str) and set(wanted.split(EITHER)).isdisjoint(self.objects[arg]):
-                own = self.objects[arg][0]
-                raise self.error(f"{arg} has type {own}, where {node.name} takes {wanted}", node)
+            own = self.objects[arg] if isinstance(arg, str) else wanted
+            if wanted[0] not in own and set(wanted).isdisjoint(own):
+                takes = " or ".join(wanted)
+                raise form.error(f"{arg} has type {own[0]}, where {name} takes {takes}")
         return args
 
-    def _argument(self, argument: Any, node: Any) -> Value:
-        name: str = argument.name
-        if name in self.parameters:
-            return self.parameters[name]
-        if name not in self.objects:
-            kind = "variable" if name.startswith("?") else "object"
-            raise self.error(f"the {kind} {name} is not declared", node)
-        return name
+    def _argument(self, item: Item, form: Form) -> Value:
+        if isinstance(item, Form):
+            raise item.error(f"an argument is an object or a variable, not {brief(item)}")
+        if item in self.objects:
+            return item
+        if item not in self.parameters:
+            kind = "variable" if item[0] == "?" else "object"
+            raise form.error(f"the {kind} {brief(item)} is not declared")
+        return self.parameters[item]
 
-    def condition(self, node: Any, holds: bool = True) -> list[Term]:
+    def condition(self, form: Form, holds: bool = True) -> list[Term]:
         """The conjuncts that say that a formula holds, or that it does not."""
-        if node is None or isinstance(node, pddl.Truth):
-            return [] if holds else [Term("fail")]
-        if isinstance(node, pddl.Atom):
-            atom = self.atom(node)
-            return [atom if holds else negation(atom)]
-        if isinstance(node, pddl.Negation):
-            return self.condition(node.sub_formula, not holds)
-        if isinstance(node, pddl.Conjunction | pddl.Disjunction):
-            parts = [self.condition(part, holds) for part in node.sub_formulas]
-            if isinstance(node, pddl.Conjunction) == holds or len(parts) == 1:
+        head = "" if self.is_atom(form) else form.head if form else "and"
+        if head == "not":
+            return self.condition(form.operands(1)[0], not holds)
+        if head in ("and", "or", "imply"):
+            if head == "imply":
+                premise, conclusion = form.operands(2)
+                parts = [self.condition(premise, not holds), self.condition(conclusion, holds)]
+            else:
+                parts = [self.condition(part, holds) for part in form.parts()]
+            if (head == "and") == holds or len(parts) == 1:
                 return [goal for part in parts for goal in part]
             return [Term(";", tuple(map(ordered, parts))) if parts else Term("fail")]
-        if isinstance(node, pddl.Exists | pddl.Forall):
-            inner, _, typing = self.declare(node.parameters)
-            exists = isinstance(node, pddl.Exists)
-            witness = inner.condition(node.sub_formula, exists) + typing
-            return witness if exists == holds else [negation(ordered(witness))]
-        raise self.error("numeric fluents are not supported, except as action costs")
+        if head in ("exists", "forall"):
+            declared, body = form.operands(2)
+            inner, _, typing = self.declare(declared)
+            witness = inner.condition(body, head == "exists") + typing
+            return witness if (head == "exists") == holds else [negation(ordered(witness))]
+        if head == "=" and Form not in map(type, form):
+            form.operands(2)
+            goal = Term("=", tuple(self._argument(item, form) for item in form[1:]))
+        else:
+            goal = self.atom(form)
+        return [goal if holds else negation(goal)]
 
 
-def without_repeats(goals: list[Term], parameters: tuple[Var, ...]) -> Term:
+def without_repeats(goals: Iterable[Term], parameters: Iterable[Var]) -> Term:
     """A conjunction that has one solution for each value of the parameters that satisfies it.
 
     Choices and further variables would give more, so they are checked under a double negation.
     """
-    plain = [g for g in goals if is_atom(g) and set(parameters).issuperset(variables(g))]
-    rest = [goal for goal in goals if goal not in plain]
+    known, plain, rest = set(parameters), list[Term](), list[Term]()
+    for goal in goals:
+        (plain if is_atom(goal) and known.issuperset(variables(goal)) else rest).append(goal)
     if any(goal.name == ";" or is_atom(goal) for goal in rest):
         rest = [negation(negation(ordered(rest)))]
     return conjunction(plain + rest)

@@ -1,0 +1,1 @@
+"""Searches over any world whose states are values."""

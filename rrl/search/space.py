@@ -1,0 +1,55 @@
+"""What a search asks of a world."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+State = TypeVar("State", bound=Hashable)
+Action = TypeVar("Action")
+
+
+InTime = Callable[[], bool]
+"""Whether there is time to go on."""
+
+
+def always() -> bool:
+    return True
+
+
+class Estimate(NamedTuple, Generic[Action]):
+    """What a heuristic makes of a state."""
+
+    steps: float = 0  # to a goal; infinite only at a proven dead end
+    helpful: Sequence[Action] = ()  # legal actions that seem to lead there
+    facts: int = 0  # a bit for each that holds, by which the state's novelty is judged
+
+
+class Space(ABC, Generic[State, Action]):
+    """States are hashable values. With no `estimate` of its own, a space is searched in breadth."""
+
+    price = 1.0
+    """The work of visiting one state. Budgets count work, not time, so that runs repeat."""
+
+    @abstractmethod
+    def actions(self, state: State) -> Sequence[Action]: ...
+
+    @abstractmethod
+    def successor(self, state: State, action: Action) -> State:
+        """The state after a legal action."""
+
+    @abstractmethod
+    def is_goal(self, state: State) -> bool: ...
+
+    def is_legal(self, state: State, action: Action) -> bool:
+        return action in self.actions(state)
+
+    def outcomes(self, state: State, action: Action) -> Sequence[tuple[State, float]]:
+        """Where actions are random: each distinct successor, with its probability."""
+        return [(self.successor(state, action), 1.0)]
+
+    def estimate(self, state: State) -> Estimate[Action]:
+        return Estimate()
+
+    def indispensable(self, start: State, plan: Sequence[Action]) -> set[int]:
+        """Places in a plan whose actions the rest of it surely cannot do without."""
+        return set()
