@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from rrl.errors import InputError, did_you_mean
 from rrl.logic.engine import Engine
 from rrl.logic.goals import Comparison, Goal, Lookup, variables_of
 from rrl.logic.modes import Lookahead, Mode, is_marked, read_mode, specimen
 from rrl.logic.parser import Clause, parse_program
-from rrl.logic.rules import Rules, as_goal, called, literals
+from rrl.logic.rules import Rules
+from rrl.logic.syntax import as_goal, called, literals
 from rrl.logic.terms import (
     Predicate,
     Term,
+    Value,
     Var,
     is_anonymous,
     show_predicate,
@@ -44,6 +46,7 @@ class Bias:
     ) -> None:
         self.text = text
         self.types: dict[Predicate, tuple[str | None, ...]] = {}
+        self._alike: dict[Predicate, list[list[int]]] = {}  # places that must have one type
         self.modes: list[Mode] = []
         self.lookaheads: list[Lookahead] = []
         self.max_lookahead = 1
@@ -96,6 +99,10 @@ class Bias:
 
     def _declare_types(self, signature: Term) -> None:
         """An argument that two lines give different types takes any."""
+        for variable in variables(signature):
+            places = [place for place, arg in enumerate(signature.args) if arg == variable]
+            if places[1:]:
+                self._alike.setdefault(signature.predicate, []).append(places)
         own = [None if isinstance(arg, Var) else write(arg) for arg in signature.args]
         pairs = zip(own, self.types.get(signature.predicate, own), strict=True)
         self.types[signature.predicate] = tuple(new if new == old else None for new, old in pairs)
@@ -120,10 +127,28 @@ class Bias:
         declared = self.types.get(literal.predicate)
         return declared[place] if declared else None
 
+    def is_well_typed(self, test: Term, types: Mapping[Var, str | None]) -> bool:
+        """Whether a test obeys the lines such as `type(X = X)`, given the variables in scope."""
+        if not self._alike:
+            return True
+        parts = [part for part in subterms(test) if isinstance(part, Term)]
+        known: dict[Value, str | None] = {
+            arg: kind
+            for part in parts
+            for place, arg in enumerate(part.args)
+            if isinstance(arg, Var) and (kind := self.type_of(part, place))
+        }
+        known.update(types.items())
+        return all(
+            len({known.get(part.args[place]) for place in places} - {None}) < 2
+            for part in parts
+            for places in self._alike.get(part.predicate, ())
+        )
+
     def unfold(self, test: Term, known: Iterable[Var], where: str = "test") -> list[Goal]:
         """The goals of a test, which is false if it mentions a root variable that is absent."""
         goals = self.rules.unfold(test, known, where)
-        looked_up = variables_of([goal for goal in goals if isinstance(goal, Lookup)])
+        looked_up = variables_of([goal for goal in goals if type(goal) is Lookup])
         guards: list[Goal] = [
             Comparison(Term("\\==", (variable, ABSENT)), frozenset([variable]), where)
             for variable in variables(test)
@@ -138,7 +163,8 @@ class Bias:
         found: dict[Predicate, str] = {}
         for goal, where in [*zip(self.roots, self._root_lines, strict=True), *goals]:
             needed = self.rules.needed_by(callee for callee, _ in called(goal))
-            for predicate in sorted(needed - self.rules.clauses.keys() - self.rules.dynamic):
+            needed -= self.rules.dynamic | self.rules.built_in
+            for predicate in sorted(needed - self.rules.clauses.keys()):
                 found.setdefault(predicate, where)
         return found
 

@@ -24,7 +24,8 @@ from rrl.logic.goals import (
     variables_of,
 )
 from rrl.logic.image import Image
-from rrl.logic.rules import ARITHMETIC, Rule
+from rrl.logic.rules import Rule
+from rrl.logic.syntax import ARITHMETIC
 from rrl.logic.terms import Predicate, Term, Value, Var, show_predicate, variables
 
 MAX_LINKED_GOALS = 200
@@ -204,7 +205,7 @@ class Compiler:
         if isinstance(value, str):
             raise InputError(f"{where}: {value} is not a number")
         if not isinstance(value, Term):
-            return self.cell(value)
+            return self.cell(value if isinstance(value, Var) else float(value))
         if value.predicate == ("abs", 1):
             value = Term("max", (value.args[0], Term("-", value.args)))
         elif value.predicate in (("-", 1), ("+", 1)):
@@ -264,7 +265,7 @@ class Compiler:
         for rule in (rule for predicate in cycle for rule in rules.clauses[predicate]):
             if rule.is_fact and rule.head.predicate not in rules.closed:
                 continue  # loaded with the static facts
-            body = rules.unfold(rule.body, variables(rule.head), rule.where)
+            body = rules.unfold(rule.body, (), rule.where, variables(rule.head))
             for goals in _alternatives(body, cycle):
                 calls = [goal for goal in goals if _calls(goal, cycle)]
                 for call in calls:

@@ -8,7 +8,7 @@ import numpy as np
 from rrl.errors import InputError
 from rrl.logic import machine
 from rrl.logic.compiler import NOTHING, Compiler, address_of
-from rrl.logic.facts import END, pack, predicate_of, predicate_word, split
+from rrl.logic.facts import ELEMENT, END, elements, pack, predicate_of, predicate_word, split
 from rrl.logic.goals import Goal, Lookup, unconnected_parts, variables_of
 from rrl.logic.image import MAX_FACT_WORDS, Image
 from rrl.logic.packs import Pack, PackCompiler
@@ -134,6 +134,8 @@ class Engine:
     def run(self, kernel: Callable[..., int], static: bytes, words: bytes, *arguments: Any) -> bool:
         """Calls one of the machine's kernels until it has room. False if its output has none."""
         image = self.image
+        if ELEMENT in image.relations:
+            static += elements()
         while True:
             status = machine.OK
             if not image.holds_facts or static != self._static:
@@ -163,6 +165,8 @@ class Engine:
             self.image.grow()
         elif status == machine.NEWLY_CHANGING:
             self.image.spread_change()
+        elif status == machine.DEFINED_BY_RULES and predicate not in self.rules.clauses:
+            raise InputError(f"{culprit} is Prolog's; if it is yours, add `:- dynamic {culprit}.`")
         elif status == machine.DEFINED_BY_RULES and predicate in self.rules.distances:
             raise InputError(f"{culprit} is a `min` table, so a state can have no facts of it")
         elif status == machine.DEFINED_BY_RULES:

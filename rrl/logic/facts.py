@@ -20,6 +20,8 @@ from rrl.logic.terms import Predicate, Term, Value, variables, write
 Fact: TypeAlias = str | tuple[Any, ...]
 """`"on(a,b)"`, `("on", "a", "b")` or a `Term`."""
 
+ELEMENT = ("$member", 2)
+
 _CACHED_FACTS = 500_000
 _STARTED = time.time_ns()
 
@@ -71,6 +73,11 @@ def constant_of(word: int) -> Value:
         return _symbols[word]
     number: float = struct.unpack("d", struct.pack("q", word))[0]
     return int(number) if number.is_integer() else number
+
+
+def predicates_from(first: int) -> list[Predicate]:
+    """Those that this process has met, in order."""
+    return _predicates[first:]
 
 
 def predicate_word(predicate: Predicate) -> int:
@@ -129,6 +136,23 @@ def pack(facts: Iterable[Fact]) -> bytes:
         raise InputError(
             f"a fact is a string or a tuple, and holds no list or set ({error})"
         ) from None
+
+
+class _Elements:
+    """An `ELEMENT` fact for each item of each list that this process has met."""
+
+    def __init__(self) -> None:
+        self._facts, self._done = b"", 0
+
+    def __call__(self) -> bytes:
+        while new := _symbols[self._done :]:  # the items may be lists too
+            self._done = len(_symbols)
+            lists = (each for each in new if isinstance(each, Term) and each.name == "[]")
+            self._facts += pack(Term(ELEMENT[0], (it, each)) for each in lists for it in each.args)
+        return self._facts
+
+
+elements = _Elements()
 
 
 def split(packed: bytes) -> Iterator[bytes]:

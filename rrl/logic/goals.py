@@ -18,6 +18,12 @@ class Lookup:
     where: str
 
 
+class Element(Lookup):
+    """`member/2`: a lookup among the items of all lists, which waits until it has its list."""
+
+    __slots__ = ()
+
+
 @dataclass(eq=False, slots=True)
 class Comparison:
     term: Term
@@ -89,6 +95,8 @@ def smallest_parts_first(goals: Sequence[Goal], bound: Set[Var]) -> list[list[Go
 
 def is_ready(goal: Goal, bound: Set[Var], wanted: Set[Var]) -> bool:
     """Whether the goal can run now, and will bind those of its variables that are wanted."""
+    if isinstance(goal, Element):
+        return bound >= set(variables(goal.term.args[1]))
     if isinstance(goal, Lookup) or goal.variables <= bound:
         return True
     if isinstance(goal, Choice):

@@ -6,7 +6,7 @@ import numpy as np
 
 from rrl.errors import InputError
 from rrl.logic import machine
-from rrl.logic.facts import ThisProcess, predicate_word
+from rrl.logic.facts import ELEMENT, ThisProcess, predicate_word
 from rrl.logic.rules import Rules
 from rrl.logic.terms import Predicate, show_predicate
 
@@ -50,6 +50,9 @@ class Image:
             self.holds_facts = False
             if predicate not in self.rules.closed:
                 self._send_facts(predicate, relation)
+            if predicate == ELEMENT:
+                for reserved in self.rules.built_in:
+                    self._send_facts(reserved, -1)
             if self.rules.is_derived(predicate):
                 self.underived.append(predicate)
         return self.relations[predicate]

@@ -3,7 +3,8 @@
 from typing import NamedTuple, TypeGuard
 
 from rrl.errors import InputError
-from rrl.logic.rules import as_goal
+from rrl.logic.parser import Sign
+from rrl.logic.syntax import as_goal
 from rrl.logic.terms import Term, Value, Var, subterms, variables
 
 OLD, NEW, EITHER, CONSTANT = MARKERS = ("+", "-", "+-", "#")
@@ -33,6 +34,8 @@ def read_mode(template: Value, limit: int | None, where: str) -> Mode:
     goal = as_goal(template, where)
     if is_marked(goal):
         raise InputError(f"{where}: signs go on the arguments of a literal, as in clear(+X)")
+    if sign := next((part for part in subterms(goal) if isinstance(part, Sign)), None):
+        raise InputError(f"{where}: cannot read a {sign} alone; write +X, -X, +-X or #[a,b]")
     for part in filter(is_marked, subterms(goal)):
         (marked,) = part.args
         if part.name != CONSTANT:

@@ -1,8 +1,10 @@
 """Reads the Prolog syntax of facts, rules, queries and bias files."""
 
+import contextlib
 import itertools
 import math
 import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,10 +16,11 @@ from rrl.logic.terms import Term, Value, Var, write
 
 MAX_NESTING = 60
 
+_ESCAPED = r"\\x[0-9a-fA-F]+\\|\\[0-7]+\\|\\."
+_QUOTED = rf"""'(?:[^'\\\n]|{_ESCAPED}|'')*'|"(?:[^"\\\n]|{_ESCAPED}|"")*\""""
+
 # Operators have Prolog's priorities, except `:`, which binds loosely as in `rmode(3: p(+X))`.
-# A term of plain constants is one token, FLAT, since data sets hold little else.
 _GRAMMAR = r"""
-program: clause*
 clause: sentence END
 single: sentence END?
 ?sentence: choice | choice NECK choice -> infix | NECK choice -> prefix
@@ -32,14 +35,15 @@ single: sentence END?
 ?product: signed | product (TIMES | MOD) signed -> infix
 ?signed: primary | (SIGN | MODE) signed -> prefix
 ?primary: NUMBER -> number | VARIABLE -> variable | (ATOM | QUOTED) -> atom
-    | FUNCTOR argument ("," argument)* ")" -> compound | FLAT -> flat
+    | FUNCTOR item ("," item)* ")" -> compound
     | "[" (argument ("," argument)*)? "]" -> items
     | "[" argument ("," argument)* "|" argument "]" -> partial_list
     | "(" sentence ")"
+?item: argument | (SIGN | MODE) -> sign
 
 END: /\.(?=\s|%|$)/
 NECK.3: ":-"
-DIRECTIVE.3: /(table|dynamic|discontiguous)\b/
+DIRECTIVE.3: /(table|dynamic|discontiguous|multifile)\b/
 ARROW.2: "->"
 COLON: ":"
 NOT.2: "\\+"
@@ -52,15 +56,30 @@ TIMES: /\/\/|\*\*|[*\/^]/
 NUMBER: /[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?/
 VARIABLE.1: /[A-Z_]\w*/
 FUNCTOR.2: /[^\W\dA-Z_]\w*\(/ | QUOTED "("
-FLAT.3: WORD "(" CONSTANT (/, ?/ CONSTANT)* ")"
-CONSTANT: WORD | /-?[0-9]{1,15}(\.[0-9]+)?/
-WORD: /[a-z][A-Za-z0-9_]*/
 ATOM: /[^\W\d]\w*|!/
-QUOTED: /'([^'\\\n]|\\.|'')*'/ | /"([^"\\\n]|\\.|"")*"/
 COMMENT.4: /%[^\n]*/ | /\/\*[\s\S]*?\*\//
 %ignore COMMENT
 %ignore /\s+/
 """
+
+# Data sets hold little but facts of plain constants, which are read without the grammar.
+_WORD = r"[a-z][A-Za-z0-9_]*+"
+_CONSTANT = re.compile(rf"{_WORD}|-?[0-9]{{1,15}}(?:\.[0-9]+)?|'[^'\\\n]*+'")
+_CONSTANTS = rf"(?:{_CONSTANT.pattern})(?:, ?(?:{_CONSTANT.pattern}))*+"
+_FLAT = re.compile(rf"(?:({_WORD})\()?({_WORD})\(({_CONSTANTS})\)(?(1)\))\.?")
+_COMMENT = r"%.*+|/\*[\s\S]*?\*/"
+_IN_CLAUSE = rf"""[^.'"%/]++|\.(?!\s|%|$)|{_QUOTED}|{_COMMENT}|[^.]"""
+_CLAUSE = re.compile(rf"(?:\s++|{_COMMENT})*+((?:{_IN_CLAUSE})*+\.?)")
+_RULE_HEAD = re.compile(r"([^:]*?)(:-|-->)(?!.*(?::-|-->))", re.DOTALL)
+_ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]+)\\?|([0-7]+)\\?|(.))"
+_CONTROLS = dict(zip("abefnrstv", "\a\b\x1b\f\n\r \t\v", strict=True))
+
+UNREADABLE = "$unreadable"
+"""The body of a rule that could not be read. Its argument is the message for whoever needs it."""
+
+
+class Sign(str):
+    """A `+`, `-`, `+-` or `#` that stands alone: an atom, but probably meant as a mode's sign."""
 
 
 class Clause(NamedTuple):
@@ -73,16 +92,19 @@ class Clause(NamedTuple):
         return f"{self.file}, line {self.line}"
 
 
+def _unescape(found: re.Match[str]) -> str:
+    *hexadecimal, octal, letter = found.groups()
+    if letter:
+        return _CONTROLS.get(letter, letter)
+    if not (digits := octal or next(filter(None, hexadecimal), None)):
+        return found[0][0]  # a doubled quote
+    code = int(digits, 8 if octal else 16)
+    return chr(code) if code < 0xD800 or 0xDFFF < code <= sys.maxunicode else found[0]
+
+
 def _unquote(text: str) -> str:
     quote = text[0]
-    if quote not in "'\"":
-        return text
-    controls = {"n": "\n", "t": "\t", "r": "\r"}
-    return re.sub(
-        rf"\\(.)|{quote}{quote}",
-        lambda found: controls.get(found[1], found[1]) if found[1] else quote,
-        text[1:-1],
-    )
+    return re.sub(f"{_ESCAPE}|{quote}{quote}", _unescape, text[1:-1]) if quote in "'\"" else text
 
 
 def _number(text: str) -> int | float:
@@ -92,14 +114,10 @@ def _number(text: str) -> int | float:
 class _Terms(Transformer[Token, Any]):
     _anonymous = itertools.count()
 
-    def program(self, clauses: list[Any]) -> Any:
-        return clauses
-
     def clause(self, parts: list[Any]) -> Any:
-        return parts[0], parts[1].line
-
-    def single(self, parts: list[Any]) -> Any:
         return parts[0]
+
+    single = clause
 
     def choice(self, parts: list[Any]) -> Value:
         return Term(";", tuple(parts))
@@ -132,9 +150,8 @@ class _Terms(Transformer[Token, Any]):
     def compound(self, parts: list[Any]) -> Value:
         return Term(_unquote(parts[0][:-1]), tuple(parts[1:]))
 
-    def flat(self, parts: list[Any]) -> Value:
-        name, *args = parts[0][:-1].replace(" ", "").replace("(", ",").split(",")
-        return Term(name, tuple([arg if arg[0].isalpha() else _number(arg) for arg in args]))
+    def sign(self, parts: list[Any]) -> Value:
+        return Sign(parts[0])
 
     def items(self, parts: list[Any]) -> Value:
         return Term("[]", tuple(parts))
@@ -145,25 +162,49 @@ class _Terms(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["program", "single"], transformer=_Terms())
+    return Lark(
+        f"{_GRAMMAR}QUOTED: /(?:{_QUOTED})/",
+        parser="lalr",
+        start=["clause", "single"],
+        transformer=_Terms(),
+    )
 
 
-def _parse(text: str, start: str, place: Callable[[int], str]) -> Any:
+class _SyntaxError(InputError):
+    may_be_an_operator = False  # rather than a slip, which could swallow the next clause
+
+
+def _flat(text: str) -> Term | None:
+    if not (found := _FLAT.fullmatch(text)):
+        return None
+    outer, name, listed = found.groups()
+    args = [
+        arg if arg[0].isalpha() else arg[1:-1] if arg[0] == "'" else _number(arg)
+        for arg in _CONSTANT.findall(listed)
+    ]
+    return Term(outer, (Term(name, tuple(args)),)) if outer else Term(name, tuple(args))
+
+
+def _parse(text: str, start: str, place: Callable[[int], str]) -> Term:
     try:
-        return _parser().parse(text, start=start)
+        return _as_term(_parser().parse(text, start=start), place(1 + text.count("\n")))
     except OverflowError as error:
         (number,) = error.args
         raise InputError(f"{place(number.line)}: the number {number[:20]} is too large") from None
     except UnexpectedInput as error:
-        if getattr(getattr(error, "token", None), "type", "") == "$END":
+        at, token = error.pos_in_stream or 0, getattr(getattr(error, "token", None), "type", "")
+        if token == "$END":
             problem = "the text ends too early; is a bracket or a full stop missing?"
         else:
-            rest = text[error.pos_in_stream or 0 :].partition("\n")[0][:40]
+            rest = text[at:].partition("\n")[0][:40]
             problem = f"cannot read {rest!r}; is a comma, a bracket or a full stop missing before?"
-        raise InputError(f"{place(error.line)}: {problem}") from None
+        refusal = _SyntaxError(f"{place(error.line)}: {problem}")
+        opens_a_line = token == "ATOM" and not text[:at].rpartition("\n")[2].strip()
+        refusal.may_be_an_operator = token not in ("$END", "FUNCTOR") and not opens_a_line
+        raise refusal from None
 
 
-def _as_term(value: Value, where: str) -> Term:
+def _as_term(value: Any, where: str) -> Term:
     level = [value]
     for _ in range(MAX_NESTING):
         level = [arg for part in level if isinstance(part, Term) for arg in part.args]
@@ -179,13 +220,37 @@ def _as_term(value: Value, where: str) -> Term:
     return value
 
 
-def parse_program(text: str, file: str) -> list[Clause]:
-    """The clauses of a file. A bare atom becomes a term without arguments."""
-    parsed = _parse(text, "program", lambda line: f"{file}, line {line}")
-    return [Clause(_as_term(value, f"{file}, line {line}"), file, line) for value, line in parsed]
+def parse_program(text: str, file: str, lenient: bool = False) -> list[Clause]:
+    """The clauses of a file. A bare atom becomes a term without arguments.
+
+    If `lenient`, a rule in a syntax that we lack gets an `UNREADABLE` body.
+    """
+    clauses, line = [], 1
+    known: dict[str, Term] = {}
+    for found in _CLAUSE.finditer(text):
+        spaced, own = found.group(0, 1)
+        line += spaced.count("\n")
+        if own:
+            if (term := known.get(own)) is None:
+                term = known[own] = _clause(own, file, line - own.count("\n"), lenient)
+            clauses.append(Clause(term, file, line))
+    return clauses
+
+
+def _clause(text: str, file: str, first_line: int, lenient: bool) -> Term:
+    if text[-1] == "." and (term := _flat(text)):
+        return term
+    try:
+        return _parse(text, "clause", lambda line: f"{file}, line {first_line + line - 1}")
+    except _SyntaxError as error:
+        if lenient and error.may_be_an_operator and (rule := _RULE_HEAD.match(text)):
+            with contextlib.suppress(InputError):
+                return Term(":-", (parse_term(rule[1]), Term(UNREADABLE, (str(error),))))
+            if re.match(r":-\s*(op|use_module)\(", text):
+                return Term(":-", ("op",))
+        raise
 
 
 def parse_term(text: str) -> Term:
     """One fact or query, with or without a full stop."""
-    where = repr(text[:80])
-    return _as_term(_parse(text, "single", lambda _: where), where)
+    return _flat(text) or _parse(text, "single", lambda _: repr(text[:80]))

@@ -12,7 +12,7 @@ from rrl.errors import InputError
 from rrl.logic.bias import Bias, literals
 from rrl.logic.goals import linked
 from rrl.logic.modes import NEW, OLD, Mode, is_marked
-from rrl.logic.rules import COUNT, NEGATIONS, as_goal
+from rrl.logic.syntax import COUNT, NEGATIONS, as_goal
 from rrl.logic.terms import (
     Term,
     Value,

@@ -121,7 +121,7 @@ def test_a_misspelt_predicate_in_new_examples_is_refused_and_a_new_one_is_not():
 
 def test_the_target_and_its_aliases_are_hidden():
     rows = (
-        f"potency({n},{n - 9.5}). {'pos' if n > 9 else 'neg'}({n}). serial({n},{100 + n}). "
+        f"potency({n},{n - 9.5}). {'pos' if n > 9 else 'neg'}({n}). serial({n},{n}). "
         f"verdict({n},lab,{'pos' if n > 9 else 'neg'}). mass({n},{n % 4}.5).\n"
         for n in range(20)
     )
@@ -135,6 +135,131 @@ def test_the_target_and_its_aliases_are_hidden():
     aliases = {"active", "potency", "pos", "neg", "serial", "verdict", "strong", "summary"}
     assert visible(data) & (aliases | {"mass", "light"}) == {"mass", "light"}
     assert "neg, pos, potency, serial, strong, summary, verdict" in data.notes()[0]
+
+
+def models(facts, settings="classes([pos,neg]).", count=40, **changes):
+    """`facts(n, label)` gives each example's. The first half is negative."""
+    labels = ["pos" if 2 * n >= count else "neg" for n in range(count)]
+    rows = (
+        f"begin(model(e{n})). {label}. {facts(n, label)} end(model(e{n})).\n"
+        for n, label in enumerate(labels)
+    )
+    return from_text({"kb": "".join(rows), "s": settings, "bg": ""}, **changes)
+
+
+def test_with_modes_every_learner_sees_just_what_they_reach():
+    data = models(
+        lambda n, label: f"size({n % 3}). verdict({label[0]}). hue(h{n % 2}).",
+        "classes([pos,neg]). rmode(big).",
+        bg="big :- size(2).",
+    )
+    assert visible(data) & {"size", "verdict", "hue"} == {"size"}
+
+
+@pytest.mark.parametrize(
+    ("fact", "outcome"),
+    [
+        (lambda n, label: f"odd({label if n else 'unknown'}).", "hidden"),
+        (lambda n, label: f"odd({n * 17 % 40}).", "hidden"),
+        (lambda n, label: f"odd({label if n else 'pos'}).", "states the label in 39 of its 40"),
+        (lambda n, label: f"odd({label if n % 2 else 'none'}).", "states the label in 20 of"),
+        (lambda n, label: f"odd({n}).", "numbers the examples"),
+        (lambda n, label: f"odd({'pos' if n % 3 else label}).", "seen"),
+        (lambda n, label: f"odd({'high' if label == 'pos' else 'low'}).", "seen"),
+    ],
+)
+def test_without_modes_a_copy_is_hidden_and_a_doubt_is_the_users_to_settle(fact, outcome):
+    if outcome in ("hidden", "seen"):
+        assert ("odd" in visible(models(fact))) == (outcome == "seen")
+    else:
+        with pytest.raises(InputError, match=f"odd/1 {outcome}.*ignore: .*keep: "):
+            models(fact)
+        assert "odd" not in visible(models(fact, ignore=["odd"]))
+    assert "odd" in visible(models(fact, keep=["odd"]))
+
+
+def test_other_data_is_read_as_the_training_set_was_and_a_model_keeps_none_of_it():
+    training = models(lambda n, _: f"age({n // 2}). name(secret_{n}).", ignore=["name"])
+    test = models(lambda n, _: f"age({n}). name(x). new(y).", "", **training.keys_for_tests())
+    assert [str(fact) for fact in unpack(test.examples[3].situation.facts)] == ["age(3)"]
+    assert (test.classes, test.examples[-1].label) == (training.classes, "pos")
+    saved = training.settings_for_model().model_dump_json()
+    assert not re.search(r"secret|age\(\d", saved)
+    kept = Ace.Settings.model_validate_json(saved)
+    ((_, situation),) = Ace.read_examples(kept, file_of("begin(model(a)). age(3). end(model(a))."))
+    assert situation == test.examples[3].situation
+    with pytest.raises(InputError, match="holds no examples"):
+        Ace(kept)
+
+
+def test_a_model_of_format_1_still_sees_what_it_learned_from():
+    data = models(lambda n, _: f"size({n % 3}). hue(red).", "classes([pos,neg]). rmode(size(1)).")
+    old = Ace.reading_of_format_1(data.settings, ":- dynamic(size/1). :- dynamic(hue/1).")
+    ((_, situation),) = Ace.read_examples(old, file_of("begin(model(a)). hue(red). end(model(a))."))
+    assert unpack(situation.facts)
+
+
+def file_of(text):
+    return SourceFile(name="new.kb", text=text)
+
+
+def crates(settings, key="c{}", **changes):
+    """A crate is heavy if some item in it weighs over 7. The key is the last argument."""
+    rows = (
+        f"crate({name},{'heavy' if n % 10 > 7 else 'light'}). weight(i,{n % 10},{name}).\n"
+        for n, name in enumerate(map(key.format, range(20, 60)))
+    )
+    return from_text({"kb": "".join(rows), "s": settings, "bg": ""}, **changes)
+
+
+@pytest.mark.parametrize("key", ["c{}", "{}"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "rmode(weight(-I,#[8,9],+K)).",
+        "root(crate(K,C)). rmode(weight(-I,#[8,9],+K)).",
+        "rmode(weight(-,#,+)).",
+        "rmode(3: weight(-item,#kilos,+key)).",
+        "rmode(#(T: limit(T), (weight(-I,-W,+K), W > T))). limit(3). limit(7).",
+        "rmode(2: #(5*inf*W: weight(_,W,_), weight(-I,W,+K))).",
+        "rmode(#((I,W): weight(I,W,K), weight(I,W,+K))).",
+        "rmode(#(T: threshold(weight(_,W,_),[W],T), (weight(-I,-V,+K), V > T))).",
+    ],
+)
+def test_tildes_ways_of_writing_modes_are_read_wherever_the_key_stands(key, lines):
+    data = crates(f"predict(crate(+,-)). {lines}", key)
+    guesses, labels = fit(data)
+    assert (guesses, data.notes()) == (labels, [])
+
+
+@pytest.mark.parametrize("key", ["p{}", "{}"])
+def test_modes_that_follow_a_link_to_another_example_are_refused(key):
+    names = list(map(key.format, range(20)))
+    rows = (f"ill({it},{'yn'[n % 2]}). knows({it},{names[n * 7 % 20]}). coughs({it}).\n"
+            for n, it in enumerate(names))  # fmt: skip
+    modes = "predict(ill(+person,-class)).\nrmode(knows(+P,-Q)). rmode(coughs(+Q))."
+    with pytest.raises(InputError, match="line 2: knows/2 relates examples"):
+        from_text({"kb": "".join(rows), "s": modes, "bg": ""})
+
+
+def test_facts_that_stood_in_the_background_file_are_asked_for():
+    texts = {"kb": "c(a,x). c(b,y).", "s": "predict(c(+,-)). rmode(big(+K)).", "bg": "big(a)."}
+    kept = from_text(texts).settings_for_model()
+    with pytest.raises(InputError, match="no facts of big/0"):
+        Ace.read_examples(kept, file_of("c(a,unknown)."))
+
+
+@pytest.mark.parametrize(
+    ("settings", "system"),
+    [
+        (":- modeh(1,sold(+lot)).\n:- modeb(*,has(+lot,-item)).", "Aleph"),
+        ("// modes\nmode: sold(+lot).", "BoostSRL"),
+        ("head_pred(sold,1).", "Popper"),
+    ],
+)
+def test_another_systems_files_are_named(settings, system):
+    with pytest.raises(InputError, match=f"format of {system}.*not read"):
+        from_text(CRATES, s=settings)
 
 
 def test_ignore_hides_a_predicate_and_the_rules_that_read_it():
@@ -153,8 +278,8 @@ def test_a_rule_that_cannot_run_is_refused_only_if_the_bias_needs_it():
 
 
 def test_settings_of_tilde_are_listed_once():
-    data = from_text(NETWORKS, s="talking(3). minimal_cases(4). talking(2).\n" + NETWORKS["s"])
-    assert data.notes() == ["these ACE settings do not apply here: talking, minimal_cases"]
+    data = from_text(NETWORKS, s="talking(3). constraint(p(X),q(X)). talking(2).\n" + NETWORKS["s"])
+    assert data.notes() == ["these ACE settings do not apply here: talking, constraint"]
 
 
 @pytest.mark.parametrize(
@@ -168,6 +293,7 @@ def test_settings_of_tilde_are_listed_once():
         ("kb", "n1)). exposed.", "n1)). exposed. public(H).", "line 3: a model holds only facts"),
         ("kb", "n1)). exposed.", "n1)). exposed", "line 4: cannot read"),
         ("s", "classes([exposed,risky,safe]).", "", "names no target"),
+        ("s", "+-H", "+H", "line 7: every mode needs a .variable"),
         ("s", "rmode(public(+-H))", "rmode(risky)", "line 7: this tests the target, risky"),
         ("s", "rmode(public(+-H))", "rmod(public(+-H))", "line 7: .*did you mean rmode"),
     ],

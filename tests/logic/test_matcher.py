@@ -142,7 +142,7 @@ def test_numbers_lists_and_facts_with_variables():
     ("rules", "message"),
     [
         ("p(X) :- q(X), \\+ p(X).", "line 1: p/1 depends on its own negation"),
-        ("\np(X) :- q(X), !.", "line 2: Prolog's !/0 is not supported"),
+        ("\np(X) :- q(X), atom(X).", "line 2: Prolog's atom/1 is not supported"),
         ("p(X) :- X > 3.", "line 1: cannot run X > 3"),
         ("p(X) :- q([X|_]).", "line 1: .* variables inside a list"),
         ("p(X) :- q(Y), X is sqrt(Y).", "sqrt/1 is unknown"),

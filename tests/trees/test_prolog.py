@@ -208,6 +208,21 @@ def test_repeated_facts_and_whole_floats_change_nothing(tmp_path):
     assert prolog_answers(tmp_path, tg.show("prolog"), queries) == [1, 0]
 
 
+def test_strings_escapes_lists_and_long_integers_mean_the_same(tmp_path):
+    tg = REGRESSORS.find("tg")(
+        r"""rmode(colour("red")). rmode(name('\u00e9')). rmode((id(N), N > 5)).
+        rmode((id(N), N < 9007199254740995)). rmode((tags(L), member(dry,L))).""",
+        min_samples=10,
+    )
+    states = ['colour("red")', r"name('\u00e9')", "id(7)", "id(1)", "tags([wet,dry])", "tags([])"]
+    tg.learn_many([[fact] for fact in states] * 60, [1, 2, 4, 8, 16, 0] * 60)
+    states += ["colour(red)", "name('é')", f"id({2**53 + 1})", f"id({2**53 + 2})", f"id({2**60})"]
+    expected = [tg.predict_one([fact]) for fact in states]
+    assert len(set(expected)) == 6
+    queries = [f"predict([{fact}], Out)" for fact in states]
+    assert prolog_answers(tmp_path, tg.show("prolog"), queries) == pytest.approx(expected)
+
+
 def test_a_distance_written_in_python_is_refused():
     class Flat:
         def points(self, situations):

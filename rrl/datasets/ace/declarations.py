@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from rrl.errors import InputError
 from rrl.logic.modes import is_marked
-from rrl.logic.parser import Clause
-from rrl.logic.terms import Predicate, Term, Value, subterms, variables, write
+from rrl.logic.parser import Clause, Sign
+from rrl.logic.syntax import as_goal, literals
+from rrl.logic.terms import Predicate, Term, Value, Var, conjunction, subterms, variables, write
 
 LANGUAGE = ("type", "rmode", "lookahead", "max_lookahead", "root")
 
@@ -53,11 +54,8 @@ class Declarations:
                 self.others.append(clause)
 
     def _read_target(self, target: Term, where: str) -> None:
-        signed = [
-            (place, arg)
-            for place, arg in enumerate(target.args)
-            if isinstance(arg, Term) and is_marked(arg)
-        ]
+        args = (Term(arg, (Var("_"),)) if isinstance(arg, Sign) else arg for arg in target.args)
+        signed = [(place, arg) for place, arg in enumerate(args) if is_marked(arg)]
         keys = [(place, arg.args[0]) for place, arg in signed if arg.name == "+"]
         labels = [place for place, arg in signed if arg.name == "-"]
         if self.target or len(labels) != 1 or len(keys) > 1:
@@ -73,6 +71,38 @@ class Declarations:
         self.language = []
         for clause in clauses:
             self._read(clause)
+
+    def drop_target_from_roots(self, keyed: bool) -> None:
+        """Tilde's `root` opens each query with the target's literal, which binds the key."""
+        lines, self.language = self.language, []
+        for clause in lines:
+            if clause.term.predicate == ("root", 1):
+                parts = literals(as_goal(clause.term.args[0], clause.where), clause.where)
+                if rest := [part for part in parts if part.predicate not in self.targets(keyed)]:
+                    self.language.append(clause._replace(term=Term("root", (conjunction(rest),))))
+            else:
+                self.language.append(clause)
+
+    def key_places(self) -> dict[Predicate, list[int]]:
+        """Where each typed predicate has the key's type, if any has."""
+        types = [line.term.args[0] for line in self.language if line.term.predicate == ("type", 1)]
+        typed = [term for term in types if isinstance(term, Term)]
+        kind = self.key_type
+        for term in typed:
+            if term.predicate == self.target and self.key_place is not None:
+                kind = term.args[self.key_place]
+        places = {
+            term.predicate: [place for place, arg in enumerate(term.args) if arg == kind]
+            for term in typed
+            if isinstance(kind, str) and (kind in term.args or not variables(term))
+        }
+        return places if any(places[p] for p in places if p != self.target) else {}
+
+    def label_place_without_key(self, keyed: bool) -> int | None:
+        if self.target is None:
+            return None
+        follows_key = keyed and self.key_place is not None and self.key_place < self.label_place
+        return self.label_place - follows_key
 
     def targets(self, keyed: bool) -> list[Predicate]:
         """The predicates that state an example's label."""

@@ -1,79 +1,93 @@
-"""Finds the predicates that would give an example's label away."""
+"""Without modes: the predicates that restate an example's label, or count the examples."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from rrl.datasets.ace.declarations import label_text
+import numpy as np
+
 from rrl.datasets.ace.forms import Examples
-from rrl.logic.rules import Rules
 from rrl.logic.terms import Predicate, Value
 
 MIN_EXAMPLES = 10  # among fewer, a coincidence is too likely
+MOSTLY = 0.9
+STANDARD_ERRORS = 2.5
 
 Labels = Mapping[str, Value]
-Rows = dict[str, list[tuple[Value, ...]]]  # the arguments of one predicate, by example
+Rows = list[tuple[str, tuple[Value, ...]]]  # of one predicate: each fact's example and arguments
 
 
-def aliases(
-    examples: Examples, labels: Labels, rules: Rules, targets: Collection[Predicate]
-) -> set[Predicate]:
-    """The target, what its rules read, flags named after a class, copies of the label or of the
-    example's name, and whatever reads any of these."""
-    by_predicate = _rows(examples)
-    hidden = set(targets) | (rules.needed_by(targets) & by_predicate.keys())
-    names = {"pos", "neg", *map(label_text, labels.values())}
-    for predicate in readers(rules, hidden):
-        heads = (rule.head for rule in rules.clauses.get(predicate, ()))
-        names.update(arg for head in heads for arg in head.args if isinstance(arg, str))
+class Suspect(NamedTuple):
+    predicate: Predicate
+    doubt: str | None = None  # why it may be a leak or a feature; None if it is surely no feature
+
+
+def suspects(examples: Examples, labels: Labels) -> Iterator[Suspect]:
+    by_predicate: dict[Predicate, Rows] = defaultdict(list)
+    for example, facts in examples.items():
+        for name, args in facts:
+            by_predicate[name, len(args)].append((example, args))
+    values = set(labels.values())
+    signed = [example for flag in ("pos", "neg") for example, _ in by_predicate.get((flag, 0), ())]
     for predicate, rows in by_predicate.items():
-        is_flag = predicate[1] == 0 and predicate[0] in names
-        if is_flag or _copies(rows, labels) or _identifies(rows, len(examples)):
-            hidden.add(predicate)
-    return readers(rules, hidden)
+        name, arity = predicate
+        if not arity and name in ("pos", "neg") and sorted(signed) == sorted(examples):
+            yield Suspect(predicate)  # ACE's own flags for two classes
+        elif not arity and name in values:
+            if _share([labels[example] == name for example, _ in rows]) >= MOSTLY:
+                yield Suspect(predicate)
+        elif suspect := _copy(predicate, rows, labels, values) or _serial(predicate, rows, labels):
+            yield suspect
 
 
-def readers(rules: Rules, predicates: set[Predicate]) -> set[Predicate]:
-    """These predicates, and those whose rules depend on them."""
-    return predicates | {p for p in rules.clauses if predicates & rules.needed_by([p])}
+def _share(truths: list[bool]) -> float:
+    return sum(truths) / len(truths)
 
 
-def perfect_flags(examples: Examples, labels: Labels) -> list[Predicate]:
-    """Flags that hold in just the examples of one class: aliases, or else very good features."""
-    members = defaultdict(set)
-    for name, label in labels.items():
-        members[label].add(name)
-    classes = [names for names in members.values() if len(names) >= MIN_EXAMPLES]
-    return [p for p, rows in _rows(examples).items() if p[1] == 0 and set(rows) in classes]
+def _copy(predicate: Predicate, rows: Rows, labels: Labels, values: set[Value]) -> Suspect | None:
+    """An argument that, where it is any example's label at all, is mostly that of its own."""
+    for place in range(predicate[1]):
+        pairs = [(args[place], labels[example]) for example, args in rows if args[place] in values]
+        right = [said == label for said, label in pairs]
+        if len(pairs) < min(MIN_EXAMPLES, len(labels)) or _share(right) < MOSTLY:
+            continue
+        by_label = defaultdict(list)
+        for (_, label), is_right in zip(pairs, right, strict=True):
+            by_label[label].append(is_right)
+        if len(by_label) < 2 or sum(map(_share, by_label.values())) < MOSTLY * len(by_label):
+            continue  # it merely says what most examples are
+        if sum(right) >= MOSTLY * len(rows) and all(right):
+            return Suspect(predicate)
+        return Suspect(predicate, f"states the label in {sum(right)} of its {len(rows)} facts")
+    return None
 
 
-def _rows(examples: Examples) -> dict[Predicate, Rows]:
-    by_predicate: dict[Predicate, Rows] = defaultdict(dict)
-    for name, facts in examples.items():
-        for fact in facts:
-            by_predicate[fact.predicate].setdefault(name, []).append(fact.args)
-    return by_predicate
+def _serial(predicate: Predicate, rows: Rows, labels: Labels) -> Suspect | None:
+    """One whole number for each example: its name, or numbers that run on or only rise."""
+    numbers = [args[0] for _, args in rows if len(args) == 1 and isinstance(args[0], int)]
+    count = len(labels)
+    if not len(rows) == len(set(numbers)) == len({example for example, _ in rows}) == count:
+        return None
+    if all(example == str(number) for (example, _), number in zip(rows, numbers, strict=True)):
+        return Suspect(predicate)
+    if count < MIN_EXAMPLES or (
+        max(numbers) - min(numbers) >= count and sorted(numbers) != numbers
+    ):
+        return None
+    in_order = [labels[example] for _, (example, _) in sorted(zip(numbers, rows, strict=True))]
+    doubt = "numbers the examples, and their labels follow that order"
+    return Suspect(predicate, doubt if _has_an_order(in_order) else None)
 
 
-def _copies(rows: Rows, labels: Labels) -> bool:
-    """Whether some argument is the label in every fact."""
-    if len({labels[name] for name in rows}) < 2:
-        return False
-    matches: Iterable[set[int]] = (
-        {place for place, arg in enumerate(args) if arg == labels[name]}
-        for name, facts in rows.items()
-        for args in facts
-    )
-    return bool(set.intersection(*matches))
-
-
-def _identifies(rows: Rows, examples: int) -> bool:
-    """Whether each example has one value of its own: its name, a symbol or a serial number."""
-    if len(rows) < examples or any(len(facts) > 1 or len(facts[0]) != 1 for facts in rows.values()):
-        return False
-    values = {name: facts[0][0] for name, facts in rows.items()}
-    if all(label_text(value) == name for name, value in values.items()):
-        return True
-    serials = [value for value in values.values() if isinstance(value, int)]
-    is_run = len(serials) == examples and max(serials) - min(serials) < examples
-    is_named = all(isinstance(value, str) for value in values.values())
-    return (is_run or is_named) and len(set(values.values())) == examples >= MIN_EXAMPLES
+def _has_an_order(labels: list[Value]) -> bool:
+    """Whether labels rise, fall, or resemble their neighbours, by more than chance explains."""
+    codes = np.unique(
+        [x if isinstance(x, int | float) else str(x) for x in labels], return_inverse=True
+    )[1]
+    centred = codes - codes.mean()
+    places = np.arange(len(codes)) - (len(codes) - 1) / 2
+    norm = float(np.linalg.norm(centred)) or 1.0
+    trend = abs(centred @ places) / norm / np.linalg.norm(places)
+    likeness = centred[1:] @ centred[:-1] / norm**2
+    return bool(max(trend, likeness) * math.sqrt(len(codes)) > STANDARD_ERRORS)

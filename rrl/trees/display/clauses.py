@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence, Set
 
 from rrl.errors import InputError
 from rrl.logic.facts import constant_of, constant_word
-from rrl.logic.goals import Choice, Comparison, Goal, Lookup, Negation, in_order
-from rrl.logic.rules import ARITHMETIC, Rules
+from rrl.logic.goals import Choice, Comparison, Element, Goal, Lookup, Negation, in_order
+from rrl.logic.rules import Rules
+from rrl.logic.syntax import ARITHMETIC
 from rrl.logic.terms import (
     Predicate,
     Term,
@@ -63,7 +64,7 @@ class Translator:
     def body(
         self, goal: Term, inputs: Sequence[Var], outputs: Sequence[Var] = (), where: str = "test"
     ) -> list[Term]:
-        goals = self.rules.unfold(goal, [*inputs, *outputs], where)
+        goals = self.rules.unfold(goal, inputs, where, outputs)
         return self.goals(goals, frozenset(inputs), frozenset(outputs))
 
     def definitions(self) -> Iterator[str]:
@@ -104,6 +105,8 @@ class Translator:
         return [self._goal(*step) for step in steps]
 
     def _goal(self, goal: Goal, bound: Set[Var], wanted: Set[Var]) -> Term:
+        if isinstance(goal, Element):
+            return Term("member", goal.term.args)
         if isinstance(goal, Lookup) and goal.term.predicate in self.rules.distances:
             # Prolog wants a moded argument unbound, whatever the caller knows of it.
             (*keys, distance), least = goal.term.args, Var(f"Least#{next(self._fresh)}")

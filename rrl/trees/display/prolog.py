@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 from rrl.errors import InputError
 from rrl.logic.bias import ABSENT, Bias
 from rrl.logic.facts import unpack
-from rrl.logic.rules import called
+from rrl.logic.syntax import called
 from rrl.logic.terms import Term, Value, conjunction, variables
 from rrl.trees.display import labels
 from rrl.trees.display.clauses import Translator, clause, listed

@@ -52,10 +52,12 @@ count_answers(Variables, Goal, Count) :-
     sort(Answers, Distinct),
     length(Distinct, Count).
 
-% 1.0 and 1 are the same constant.
+% 1.0 and 1 are the same constant, and so are "red" and red.
 plain(Term, Plain) :-
     (   float(Term), ( abs(Term) =< 1.0e-300 ; float_fractional_part(Term) =:= 0 )
     ->  Plain is integer(Term)
+    ;   string(Term)
+    ->  atom_string(Plain, Term)
     ;   compound(Term)
     ->  mapargs(plain, Term, Plain)
     ;   Plain = Term
@@ -63,7 +65,7 @@ plain(Term, Plain) :-
 
 % Arithmetic is on floats. It fails on anything but numbers, and where it has no finite result.
 numeric(Operands, Goal) :-
-    maplist(number, Operands),
+    maplist(fits_a_float, Operands),
     Goal =.. [Relation, Left, Right],
     calculate(Right, Second),
     (   Relation == (is)
@@ -71,6 +73,10 @@ numeric(Operands, Goal) :-
     ;   calculate(Left, First),
         call(Relation, First, Second)
     ).
+
+% An integer that no float holds exactly is an identifier.
+fits_a_float(Number) :-
+    ( integer(Number) -> Number =:= integer(float(Number)) ; number(Number) ).
 
 calculate(Expression, Value) :-
     (   number(Expression)
