@@ -13,7 +13,8 @@ from rrl.environments.pddl.problem import Problem
 from rrl.errors import InputError
 from rrl.logic.engine import Engine
 from rrl.logic.facts import constant_word, predicate_word, split
-from rrl.logic.rules import Rules, called
+from rrl.logic.rules import Rules
+from rrl.logic.syntax import called
 from rrl.logic.terms import Term, Var, variables
 from rrl.search.relaxation import Links, Relaxation
 

@@ -16,7 +16,7 @@ from rrl.environments.pddl.grounding import Grounding, Numbering, ground
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.twins import Twins, twins_if_needed
 from rrl.logic.facts import pack_fact, split
-from rrl.logic.rules import called
+from rrl.logic.syntax import called
 from rrl.logic.terms import Predicate, Term, Var, substitute, variables
 from rrl.search.space import Estimate, Space
 
