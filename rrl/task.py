@@ -1,10 +1,14 @@
 """What environments and data sets have in common, and what a learner may know of either."""
 
-from abc import ABC, abstractmethod
+from abc import ABC
 from collections.abc import Sequence
 from typing import Any, ClassVar, Protocol
 
+from pydantic import ConfigDict, model_validator
+
 from rrl.compilation import Floats, Ints
+from rrl.errors import InputError, did_you_mean
+from rrl.features import GENERATORS
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.terms import Predicate
@@ -25,9 +29,44 @@ class Metric(Protocol):
         """
 
 
+class DerivedBias(Settings):
+    """Any other key names a kind of test, to be switched on or off."""
+
+    model_config = ConfigDict(extra="allow")
+
+    add: SourceFile | None = None  # a user's own rules and modes
+
+    @model_validator(mode="after")
+    def _known_kinds(self) -> "DerivedBias":
+        for kind, wanted in (self.model_extra or {}).items():
+            if kind not in GENERATORS:
+                raise InputError(
+                    f"no kind of test {kind}; {did_you_mean(kind, [*GENERATORS, 'add'])}"
+                )
+            if not isinstance(wanted, bool):
+                raise InputError(f"{kind} should be true or false")
+        return self
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in GENERATORS if getattr(self, kind, True)]
+
+    def with_additions(self, derived: str) -> Bias:
+        if self.add is None:
+            return Bias(derived, "the derived bias")
+        return Bias(f"{self.add.text}\n{derived}", self.add.name)  # first, to keep its line numbers
+
+
 class TaskSettings(Settings):
     type: str
     bias: SourceFile | None = None  # in place of the task's own
+    derived_bias: DerivedBias | None = None  # likewise
+
+    @model_validator(mode="after")
+    def _one_bias(self) -> "TaskSettings":
+        if self.bias and self.derived_bias:
+            raise InputError("give bias or derived_bias; to have both, write derived_bias.add")
+        return self
 
 
 class Task(ABC):
@@ -49,6 +88,8 @@ class Task(ABC):
 
     def bias(self) -> Bias:
         given = self.settings.bias
+        if self.settings.derived_bias:
+            return self.derive_bias(self.settings.derived_bias)
         if given is None:
             return self.default_bias()
         bias = Bias(given.text, given.name)
@@ -56,8 +97,11 @@ class Task(ABC):
             bias.check_vocabulary(self.predicates)
         return bias
 
-    @abstractmethod
-    def default_bias(self) -> Bias: ...
+    def default_bias(self) -> Bias:
+        return self.derive_bias(DerivedBias())
+
+    def derive_bias(self, wanted: DerivedBias) -> Bias:
+        raise InputError(f"no bias can be derived for {self.settings.type}; write one")
 
     def metric(self) -> Metric | None:
         """The domain's own distance, where it has one."""

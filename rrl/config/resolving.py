@@ -216,7 +216,7 @@ def _stage_blocks(config: Block, kind: Kind) -> list[Block]:
 
 
 def _refuse_other_language(first: Component[Task], other: Component[Task], changes: Block) -> None:
-    for key in ("type", "bias"):
+    for key in ("type", "bias", "derived_bias"):
         if getattr(first.settings, key) != getattr(other.settings, key):
             raise changes.error(key, f"one learner serves the whole run, so the {key} must stay")
 

@@ -2,14 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rrl.environments.trials import Trials
 from rrl.errors import InputError
+from rrl.features import Declared, Sample, derive_bias, inferred
+from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, as_term, pack, pack_fact, split, unpack
 from rrl.settings import SourceFile
-from rrl.task import Task
+from rrl.task import DerivedBias, Task
 
 State = TypeVar("State")
 
@@ -78,6 +83,10 @@ class Play(ABC):
             raise InputError(f"{as_term(action)} is not a legal action here") from None
 
 
+class NoGuide(InputError):
+    pass
+
+
 class Guide(NamedTuple):
     """A source of good actions: a formula, a user's method, plan files or a search."""
 
@@ -90,6 +99,12 @@ class Environment(Task):
 
     plays_at_once = 1
     """How many of its episodes may be under way together."""
+
+    trial_steps = 0
+    """How many steps were taken to derive its bias."""
+
+    guide_may_show_more = True
+    """Whether it can have predicates or actions that only its guide would ever meet."""
 
     @abstractmethod
     def begin(self, rng: Random) -> Play: ...
@@ -104,7 +119,24 @@ class Environment(Task):
 
     def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
         """Refuses if there is none."""
-        raise InputError(f"{self.settings.type} has no guide; remove the guidance block")
+        raise NoGuide(f"{self.settings.type} has no guide; remove the guidance block")
+
+    def derive_bias(self, wanted: DerivedBias) -> Bias:
+        samples = self._samples
+        return wanted.with_additions(derive_bias(samples, self.declared(samples), wanted.kinds))
+
+    def declared(self, samples: Sequence[Sample]) -> Declared:
+        """Its predicates and actions. A task that knows them need not go by the samples."""
+        return inferred(samples)
+
+    @cached_property
+    def _samples(self) -> list[Sample]:
+        trials = Trials(self.begin)
+        if self.guide_may_show_more:
+            with suppress(NoGuide):
+                trials.complete_by(self.guide())
+        self.trial_steps = trials.steps
+        return trials.samples()
 
     def describe(self, episode: Episode) -> dict[str, Any]:
         """How a trace shows the start of an episode."""

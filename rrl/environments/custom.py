@@ -14,10 +14,9 @@ from pydantic import ConfigDict, model_validator
 
 from rrl.compilation import Floats, Ints
 from rrl.environments import user_code
-from rrl.environments.base import Episode, Guide, ValueEnvironment
+from rrl.environments.base import Episode, Guide, NoGuide, ValueEnvironment
 from rrl.environments.user_code import UserCodeError
 from rrl.errors import InputError
-from rrl.features.derived_bias import bias_from_examples
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, pack, pack_fact, split, unpack
 from rrl.logic.terms import Predicate, Term, show_predicate
@@ -133,7 +132,7 @@ class Custom(ValueEnvironment[Any]):
 
     def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
         if not self._has("guide"):
-            raise InputError(f"{self._name} has no method guide; add one, or remove the guidance")
+            raise NoGuide(f"{self._name} has no method guide; add one, or remove the guidance")
         return self.guide_by(self._advice, plans)
 
     def _advice(self, state: Any, rng: Random) -> Fact:
@@ -148,10 +147,10 @@ class Custom(ValueEnvironment[Any]):
         return _OwnDistance(self._distance) if self._has("distance") else None
 
     def default_bias(self) -> Bias:
-        trials = self._trials  # also finds faults that would spoil a run silently
+        _ = self._trials  # also finds faults that would spoil a run silently
         text = self._attribute("bias", None)
         if text is None:
-            return Bias(bias_from_examples(trials.examples, trials.actions), "the derived bias")
+            return super().default_bias()
         if not isinstance(text, str):
             raise self._fault("bias", "must be a string of type, action and rmode lines")
         return Bias(text, f"{self._name}.bias")

@@ -1,5 +1,7 @@
 """Infers from sample facts the types of predicates, and the constants worth testing."""
 
+import math
+import string
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -56,6 +58,7 @@ def linked_types(groups: Iterable[Iterable[Term]]) -> dict[Predicate, Signature]
     def type_of(place: Place) -> str:
         if root(place) not in names:
             (name, arity), at = place
+            name = name.strip()
             name = name if arity == 1 else f"{name}_{at + 1}"
             while name in names.values():
                 name += "_"
@@ -81,7 +84,7 @@ def infer_signatures(examples: Sequence[Sequence[Term]]) -> dict[Predicate, Sign
         places = [(values[predicate, at], name) for at, name in enumerate(signature.types)]
         signatures[predicate] = signature._replace(
             constants=tuple(_labels(seen, uses.count(name) > 1) for seen, name in places),
-            thresholds=tuple(_thresholds(seen) for seen, _ in places),
+            thresholds=tuple(thresholds(seen, THRESHOLDS) for seen, _ in places),
         )
     return signatures
 
@@ -90,18 +93,26 @@ def _labels(values: list[Value], links: bool) -> tuple[Value, ...]:
     """The values to test by name. In a place that links facts, `b` and `o5` are mere objects."""
     labels = {value for value in values if isinstance(value, str | int)}
     if links:
-        labels = {label for label in labels if isinstance(label, int) or _is_word(label)}
+        letters = "".join(sorted(it for it in labels if isinstance(it, str) and len(it) == 1))
+        are_initials = letters.lower() not in string.ascii_lowercase  # as n, s, e and w are
+        labels = {it for it in labels if isinstance(it, int) or _is_word(it, are_initials)}
     recurring = len(labels) < len(values) and len(labels) <= MAX_CONSTANTS
     return tuple(sorted(labels, key=lambda v: (isinstance(v, str), v))) if recurring else ()
 
 
-def _is_word(name: str) -> bool:
-    return len(name) > 1 and not any(map(str.isdigit, name))
+def _is_word(name: str, or_letter: bool) -> bool:
+    return (len(name) > 1 or or_letter) and not any(map(str.isdigit, name))
 
 
-def _thresholds(values: list[Value]) -> tuple[float, ...]:
+def thresholds(values: Iterable[Value], most: int) -> tuple[float, ...]:
+    """Quantiles, rounded for reading, and 0 if the sign varies."""
     numbers = sorted(value for value in values if isinstance(value, int | float))
     cuts = set(numbers)
-    if len(cuts) > THRESHOLDS + 1:
-        cuts = {numbers[len(numbers) * k // (THRESHOLDS + 1)] for k in range(1, THRESHOLDS + 1)}
-    return tuple(sorted(cuts - set(numbers[-1:])))
+    if len(cuts) > most + 1:
+        spread = (
+            numbers[-len(numbers) // 10] - numbers[len(numbers) // 10] or numbers[-1] - numbers[0]
+        )
+        digits = 2 - math.floor(math.log10(spread))
+        cuts = {round(numbers[len(numbers) * k // (most + 1)], digits) for k in range(1, most + 1)}
+        cuts |= {0} if numbers[0] < 0 else set()
+    return tuple(sorted(cut for cut in cuts if cut < numbers[-1]))

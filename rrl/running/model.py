@@ -147,8 +147,8 @@ class Model:
             stored = stored.without("source_file")
         elif not self._may_build(stored):
             raise InputError(_UNTRUSTED)
-        if "bias" in changes:
-            raise changes.error("bias", "a model keeps the bias that it learned with")
+        for key in changes.only("bias", "derived_bias"):
+            raise changes.error(key, "a model keeps the bias that it learned with")
         block = merged(stored, changes)
         if _family(block) != _family(stored):
             raise changes.error("type", f"this model learned {stored.get('type')}")

@@ -19,7 +19,7 @@ from rrl.datasets.ace.reading import (
     only,
 )
 from rrl.errors import InputError, did_you_mean
-from rrl.features.derived_bias import bias_from_examples
+from rrl.features import bias_from_examples
 from rrl.logic.bias import Bias
 from rrl.logic.engine import Engine
 from rrl.logic.facts import pack, unpack

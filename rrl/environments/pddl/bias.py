@@ -1,35 +1,36 @@
-"""Derives a language bias from a domain and its training problems."""
+"""What a domain and its training problems declare, for the derived bias."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from rrl.environments.pddl.domain import Domain
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.vocabulary import ROOT_TYPE
-from rrl.features.derived_bias import BiasWriter
+from rrl.features import Declared
 from rrl.features.signatures import Signature, linked_types
 from rrl.logic.facts import unpack
-from rrl.logic.terms import Predicate, Term, write
+from rrl.logic.terms import Predicate, Term
 
 
-@lru_cache(maxsize=8)
-def derived_bias(domain: Domain, problems: Sequence[Problem]) -> str:
+def declarations(domain: Domain, problems: Sequence[Problem]) -> Declared:
     vocabulary = domain.vocabulary
     starts = [unpack(problem.packed(problem.start) + problem.static) for problem in problems]
     types = _flat_types(domain, problems, starts)
-    writer = BiasWriter(vocabulary.names.copy(), starts, domain.rules)
-    for schema in domain.schemas.values():
-        writer.action(types[schema.action.predicate], schema.parameters)
-    for predicate in filter(types.__contains__, vocabulary.stated):
-        writer.offer(types[predicate])
-        if predicate not in domain.fluents:
-            writer.offer_siblings(types[predicate])
-    for signature in _telling_types(domain, problems, types):
-        writer.offer(signature)
-    goals = (literal for problem in problems for literal in problem.goal_literals)
-    for predicate, holds in sorted({(atom.predicate, holds) for atom, holds in goals}):
-        _offer_goal(writer, types[predicate], vocabulary.goal_symbols[*predicate, holds], holds)
-    return writer.text()
+    facts = [types[predicate] for predicate in vocabulary.stated if predicate in types]
+    facts += _telling_types(domain, problems, types)
+    goals = {}
+    literals = (literal for problem in problems for literal in problem.goal_literals)
+    for predicate, holds in sorted({(atom.predicate, holds) for atom, holds in literals}):
+        facts.append(types[predicate]._replace(name=vocabulary.goal_symbols[*predicate, holds]))
+        if holds:
+            goals[facts[-1].literal.predicate] = predicate
+    return Declared(
+        {signature.literal.predicate: signature for signature in facts},
+        {it.action: types[it.action.predicate] for it in domain.schemas.values()},
+        frozenset(domain.fluents | set(domain.derived)),
+        goals,
+        domain.rules,
+        vocabulary.names,
+    )
 
 
 def _flat_types(
@@ -95,21 +96,3 @@ def _telling_types(
     signatures = [Signature(symbol, types[symbol, 1].types) for symbol in symbols]
     flat = [signature.types for signature in signatures]
     return [signature for signature in signatures if flat.count(signature.types) > 1]
-
-
-def _offer_goal(writer: BiasWriter, of: Signature, symbol: str, holds: bool) -> None:
-    """A predicate's goal version, its met and unmet goals, and the objects that wait for one."""
-    goal = of._replace(name=symbol)
-    writer.offer(goal)
-    stem, wanted = symbol.removeprefix("goal_"), goal.literal
-    present, absent = f"{of.literal}", f"\\+ {of.literal}"
-    met, unmet = (present, absent) if holds else (absent, present)
-    writer.define(f"met_{stem}", of.types, f"{wanted}, {met}")
-    pending = writer.define(f"unmet_{stem}", of.types, f"{wanted}, {unmet}")
-    if len(of.types) > 1:
-        writer.define(f"awaits_{stem}", of.types[:1], f"{pending.literal}")
-    if holds and len(of.types) == 2 and of.types[0] == of.types[1]:
-        # A structure is built from its base: what rests on something wrong must move as well.
-        wrong = f"{pending.literal}", f"{of.literal}, \\+ {wanted}"
-        misplaced = writer.define(f"misplaced_{stem}", of.types[:1], *wrong)
-        writer.add_rule(misplaced, f"{of.literal}, {write(misplaced.name)}(B)")

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from rrl.environments.base import Episode, Guide, ValueEnvironment, ValuePlay
 from rrl.environments.pddl.actions import Actions
-from rrl.environments.pddl.bias import derived_bias
+from rrl.environments.pddl.bias import declarations
 from rrl.environments.pddl.domain import read_domain
 from rrl.environments.pddl.dynamics import Dynamics, State
 from rrl.environments.pddl.guides import Adviser, Plan, Solution, search_solutions
@@ -23,6 +23,7 @@ from rrl.environments.pddl.plays import Attempt, CertainPlay, PddlPlay
 from rrl.environments.pddl.problem import Problem, read_problems
 from rrl.environments.pddl.twins import twins_if_needed
 from rrl.errors import InputError
+from rrl.features import Declared, Sample
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, pack_fact, unpack
 from rrl.logic.terms import Term, conjunction
@@ -43,6 +44,7 @@ class Pddl(ValueEnvironment[State]):
 
     Settings = PddlSettings
     settings: PddlSettings
+    guide_may_show_more = False  # a domain declares everything
 
     def __init__(self, settings: PddlSettings) -> None:
         super().__init__(settings)
@@ -69,11 +71,11 @@ class Pddl(ValueEnvironment[State]):
     def bias(self) -> Bias:
         given = self.settings.bias
         if given is None:
-            return self.default_bias()
+            return super().bias()
         return Bias(f"{given.text}\n{self.domain.rules}", given.name)
 
-    def default_bias(self) -> Bias:
-        return Bias(derived_bias(self.domain, self.problems), "the derived bias")
+    def declared(self, samples: Sequence[Sample]) -> Declared:
+        return declarations(self.domain, self.problems)
 
     def notes(self) -> list[str]:
         notes = []

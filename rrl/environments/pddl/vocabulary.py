@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rrl.environments.pddl.syntax import ROOT_TYPE, Form, Types, brief, typed_list
 from rrl.errors import did_you_mean
-from rrl.features.derived_bias import Names
+from rrl.features.writer import Names
 
 __all__ = ["COST", "REWARD", "ROOT_TYPE", "Lexicon"]
 

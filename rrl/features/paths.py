@@ -1,0 +1,247 @@
+"""The first step of a shortest path, in any relation that forms a graph."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rrl.features.relations import (
+    Relation,
+    has_cycles,
+    has_paths,
+    is_function,
+    is_single,
+    is_symmetric,
+    letters,
+)
+from rrl.features.survey import Survey
+
+MAX_GRAPHS = 6
+MAX_TARGETS = 48  # shared among the graphs
+MAX_DETOURS = 12
+MAX_OWN_TARGETS = 6
+
+
+class _Graph(NamedTuple):
+    edge: Relation
+    labelled: list[Relation]  # the edges as (from, to, label), or as (from, to) for each direction
+
+
+class _Move(NamedTuple):
+    """A way for a test to name a step from the node `From` to the node `To`."""
+
+    prefix: str
+    types: tuple[str, ...]  # of the test's arguments A, B…
+    goal: str
+    meaning: str
+
+
+def offer_paths(survey: Survey) -> None:
+    graphs = _graphs(survey)[:MAX_GRAPHS]
+    for graph in graphs:
+        _Paths(survey, graph, len(graphs)).offer()
+
+
+def _graphs(survey: Survey) -> list[_Graph]:
+    found = [*_stated_graphs(survey), *_composed_graphs(survey)]
+    found += _unions(survey, found)
+    graphs: dict[Relation, _Graph] = {}
+    for (edge, labelled), rows in zip(
+        found, survey.writer.rows(*(it.edge for it in found)), strict=True
+    ):
+        if has_paths(rows):
+            graphs[edge] = _Graph(edge, labelled)
+            if not is_symmetric(rows):
+                back = [it.onto(1, 0, *range(2, len(it.types))) for it in labelled]
+                graphs[edge.onto(1, 0)] = _Graph(edge.onto(1, 0), back)
+    # The largest come first: one direction of a grid says less than all four.
+    edges = survey.writer.distinct(list(graphs))
+    sizes = {
+        it: sum(map(len, rows)) for it, rows in zip(edges, survey.writer.rows(*edges), strict=True)
+    }
+    return [graphs[edge] for edge in sorted(edges, key=lambda it: (it.size > 1, -sizes[it]))]
+
+
+def _stated_graphs(survey: Survey) -> Iterator[_Graph]:
+    for fact in (fact for fact in survey.facts if fact not in survey.goals):
+        places = range(len(fact.types))
+        for start, end in itertools.combinations(places, 2):
+            types = fact.types[start], fact.types[end]
+            if (
+                types[0] == types[1]
+                and types[0] not in survey.measured
+                and types not in survey.cells
+            ):
+                labels = [fact.onto(start, end, at) for at in places if at not in (start, end)]
+                yield _Graph(fact.onto(start, end)._replace(name=fact.name), labels)
+
+
+def _composed_graphs(survey: Survey) -> Iterator[_Graph]:
+    """Two relations that lead to objects of another type and back, as keys do to boxes."""
+    links = [
+        link
+        for fact in survey.facts
+        if len(set(fact.types)) == 2 == len(fact.types) and not survey.numeric & set(fact.types)
+        if fact not in survey.goals
+        for link in (fact, fact.onto(1, 0)._replace(name=fact.name))
+    ]
+    for out, back in itertools.combinations(links, 2):
+        if out.types == back.types[::-1] and out.name != back.name:
+            head = survey.writer.name(
+                f"{out.name}_{back.name}", out.types[:1] * 2 + out.types[1:], 2
+            )
+            body = f"{out('A', 'C')}, {back('C', 'B')}"
+            step = survey.writer.define(head, body, meaning=body)
+            survey.writer.declare_type(step)
+            yield _Graph(step.onto(0, 1)._replace(name=step.name), [step])
+
+
+def _unions(survey: Survey, graphs: list[_Graph]) -> Iterator[_Graph]:
+    """Of relations such as north and south."""
+    fixed = [it.edge for it in graphs if it.edge in survey.facts and not survey.is_fluent(it.edge)]
+    for types in dict.fromkeys(edge.types for edge in fixed):
+        if len(parts := [edge for edge in fixed if edge.types == types]) > 1:
+            head = survey.writer.name("_or_".join(it.name for it in parts), types)
+            yield _Graph(survey.writer.define(head, *(it("A", "B") for it in parts)), parts)
+
+
+class _Paths:
+    def __init__(self, survey: Survey, graph: _Graph, graphs: int) -> None:
+        self.survey, self.writer, self.concepts = survey, survey.writer, survey.concepts
+        self.graph, self.node, self.share = graph, graph.edge.types[0], graphs
+        self.suffix = f"_by_{graph.edge.name}" * (graphs > 1)
+        self.movers = [
+            mover.onto(place)
+            for mover in survey.movers
+            for place, kind in enumerate(mover.types)
+            if kind == self.node
+        ]
+
+    def offer(self) -> None:
+        simple, moves = self.concepts.simple(self.node), list(self._moves())
+        edge = self.graph.edge
+        # Only a relation that looks like a map is worth the many compound targets and detours.
+        is_map = edge.size == 1 and (
+            has_cycles(*self.writer.rows(edge)) or not self.survey.is_fluent(edge)
+        )
+        targets = [*simple, *self.concepts.compound(self.node)] if is_map else simple
+        routes: list[tuple[Relation, Relation | None]] = []
+        routes += [(target, None) for target in targets[: MAX_TARGETS // self.share]]
+        routes += itertools.islice(self._detours(simple), is_map * MAX_DETOURS // self.share)
+        tests, reaches = [], []
+        for target, passable in routes:
+            distance, name, way = self._distance(target, passable)
+            if target not in self.movers:
+                tests += [self._nears(move, distance, name, way) for move in moves]
+            head = self.writer.name(f"reaches_{name}", (self.node,), distance.size)
+            meaning = f"a path leads from A to {way}"
+            reaches.append(self.writer.define(head, distance("A", "_"), meaning=meaning))
+            if target in self.movers and passable is None:
+                self.survey.quantities.append(distance)
+        self.writer.offer(*self.writer.distinct(tests + list(self._own_targets())))
+        self._offer_reaches(reaches, [self.concepts.everything(self.node), *simple])
+
+    def _offer_reaches(self, reaches: list[Relation], known: list[Relation]) -> None:
+        """In a connected map every node reaches any target, which says nothing."""
+        if is_symmetric(self.writer.rows(self.graph.edge)[0]):
+            return
+        for reach in self.writer.distinct(reaches, besides=known):
+            self.writer.offer(reach)
+            self.survey.conditions.append(reach)
+            for edge in self.graph.labelled:
+                if edge.types[2:] and self.survey.some_action_takes(edge.types[2:]):
+                    self.writer.mode(f"{edge.onto(1, 2)('-To', '+Label')}, {reach('To')}", edge)
+
+    def _detours(self, simple: list[Relation]) -> Iterator[tuple[Relation, Relation]]:
+        """Targets, each with a set of nodes that a path must keep to."""
+        rows = dict(zip(simple, self.writer.rows(*simple), strict=True))
+        ends = sorted(
+            set(simple) - set(self.movers), key=lambda it: (not is_single(rows[it]), it.name)
+        )
+        for target, region in itertools.product(ends, simple):
+            if region != target and not is_single(rows[region]):
+                yield from ((target, it) for it in (self.concepts.complement(region), region))
+
+    def _distance(self, target: Relation, passable: Relation | None) -> tuple[Relation, str, str]:
+        """The table, a name for it and where its paths go."""
+        name, way, step = target.name, f"some {target('X')}", self.graph.edge("A", "A0")
+        if passable:
+            step += f", ({' ; '.join(it('A') for it in (passable, *self.movers))})"
+            name, way = f"{name}_through_{passable.name}", f"{way} through {passable.name}"
+        size = target.size + (passable.size if passable else 0)
+        head = self.writer.name(f"steps_to_{name}{self.suffix}", (self.node, "steps"), size)
+        way += f", along {self.graph.edge('From', 'To')}"
+        return self.writer.distances(head, target("A"), step), name + self.suffix, way
+
+    def _moves(self) -> Iterator[_Move]:
+        takes, node = self.survey.some_action_takes, self.node
+        if takes([node, node]):
+            yield _Move("", (node, node), "From = A, To = B", "B is nearer than A")
+        elif takes([node]):
+            for mover in self.movers:
+                yield _Move(
+                    "", (node,), f"{mover('From')}, To = A", f"A is nearer than {mover.name}"
+                )
+            for position in self._positions():
+                goal = f"{position('A', 'From')}, To = B"
+                yield _Move("", position.types, goal, "B is nearer than where A is")
+        for edge in self.graph.labelled:
+            label = edge.types[2:]
+            for mover in self.movers if takes(label) else []:
+                goal = f"{mover('From')}, {edge('From', 'To', *letters(len(label)))}"
+                prefix = "" if label else f"{edge.name}_"
+                yield _Move(prefix, label, goal, f"{edge.name} takes {mover.name} nearer")
+            for position in self._positions():
+                if takes(types := position.types[:1] + label):
+                    goal = f"{position('A', 'From')}, {edge('From', 'To', *'B' * len(label))}"
+                    prefix = "" if label else f"{edge.name}_"
+                    yield _Move(prefix, types, goal, f"{edge.name} takes A nearer")
+
+    def _positions(self) -> list[Relation]:
+        """Relations that say at which node each of several things is."""
+        found = [
+            link
+            for fact in filter(self.survey.is_fluent, self.survey.facts)
+            if len(set(fact.types)) == 2 == len(fact.types)
+            for link in (fact, fact.onto(1, 0))
+            if link.types[1] == self.node and self.survey.some_action_takes(link.types[:1])
+        ]
+        return [
+            it
+            for it, rows in zip(found, self.writer.rows(*found), strict=True)
+            if is_function(rows)
+        ]
+
+    def _nears(self, move: _Move, distance: Relation, name: str, way: str) -> Relation:
+        owner = ["A"] * (len(distance.types) - 2)
+        here, there = distance(*owner, "From", "N"), distance(*owner, "To", "M")
+        head = self.writer.name(f"{move.prefix}nears_{name}", move.types, distance.size)
+        body = f"{move.goal}, {here}, {there}, M < N"
+        return self.writer.define(head, body, meaning=f"{move.meaning} to {way}")
+
+    def _own_targets(self) -> Iterator[Relation]:
+        """Each of several movers may have places of its own to go, such as those of its load."""
+        for position in self._positions():
+            owner, node = position.types
+            if self.survey.some_action_takes([owner, node, node]):
+                moves = [_Move("", (owner, node, node), "From = B, To = C", "C is nearer than B")]
+            else:
+                moves = [it for it in self._moves() if it.goal.startswith(position("A", "From"))]
+            targets = self.writer.distinct(list(self._places_of(owner)), besides=[position])
+            for target in targets[:MAX_OWN_TARGETS] if moves else []:
+                head = self.writer.name(
+                    f"steps_to_{target.name}", (owner, node, "steps"), target.size
+                )
+                step = f"A = A0, {self.graph.edge('B', 'B0')}"
+                distance = self.writer.distances(head, target("A", "B"), step)
+                way = f"some {target('A', 'X')}, along {self.graph.edge('From', 'To')}"
+                yield from (self._nears(it, distance, f"its_{target.name}", way) for it in moves)
+
+    def _places_of(self, owner: str) -> Iterator[Relation]:
+        relations = [it for it in self.survey.derived + self.survey.facts if len(it.types) == 2]
+        links = [link for it in relations for link in (it, it.onto(1, 0)._replace(name=it.name))]
+        places = [link for link in links if link.types[1] == self.node != link.types[0]]
+        yield from (link for link in places if link.types[0] == owner)
+        for load, place in itertools.product(filter(self.survey.is_fluent, links), places):
+            if load.types == (owner, place.types[0]):
+                head = self.writer.name(f"{place.name}_of_{load.name}", (owner, self.node), 1)
+                yield self.writer.define(head, f"{load('A', 'C')}, {place('C', 'B')}")

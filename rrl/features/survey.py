@@ -1,0 +1,163 @@
+"""What is known of a task when its bias is derived, and what generators hand on to later ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rrl.features.concepts import Concepts
+from rrl.features.relations import Extension, Relation, is_single
+from rrl.features.signatures import Signature, infer_signatures
+from rrl.features.writer import BiasWriter, Names
+from rrl.logic.facts import Situation, split, unpack
+from rrl.logic.terms import Predicate, Term, Value, show_predicate
+
+MAX_LABELS = 8  # a place with more values is not split into a relation for each
+
+
+class Sample(NamedTuple):
+    """A state, and what one action made of it."""
+
+    situation: Situation
+    action: bytes = b""
+    following: Situation | None = None
+
+
+class Declared(NamedTuple):
+    """What a task states of itself, so that samples need not show it."""
+
+    signatures: Mapping[Predicate, Signature]  # of facts
+    actions: Mapping[Term, Signature]  # each with its variables
+    fluents: frozenset[Predicate] = frozenset()
+    goals: Mapping[Predicate, Predicate] = {}  # what each predicate of goals asks for
+    rules: str = ""
+    names: Names | None = None
+
+
+def inferred(samples: Sequence[Sample], rules: str = "") -> Declared:
+    """For a task that declares nothing."""
+    states = [unpack(each.facts + each.static) for each, *_ in samples]
+    offered = [unpack(each.actions) for each, *_ in samples]
+    # An action may bear the name of a fact, so it is marked while the types are worked out.
+    marked = [[Term(f" {name}", args) for name, args in actions] for actions in offered]
+    signatures = infer_signatures([one + other for one, other in zip(states, marked, strict=True)])
+    kinds = sorted({action.predicate for actions in marked for action in actions})
+    actions = [signatures.pop(kind)._replace(name=kind[0][1:]) for kind in kinds]
+    changes = (
+        set(split(before.facts)) ^ set(split(after.facts)) for before, _, after in samples if after
+    )
+    return Declared(
+        dict(sorted(signatures.items())),
+        {action.literal: action for action in actions},
+        frozenset(fact.predicate for fact in unpack(b"".join(set().union(*changes)))),
+        rules="".join(f":- dynamic {show_predicate(it)}.\n" for it in sorted(signatures)) + rules,
+    )
+
+
+class Survey:
+    def __init__(self, samples: Sequence[Sample], declared: Declared) -> None:
+        self.samples, self.declared = samples, declared
+        taken = [*declared.signatures, *(action.predicate for action in declared.actions)]
+        names = declared.names.copy() if declared.names else Names(taken)
+        self.writer = BiasWriter(names, [sample.situation for sample in samples], declared.rules)
+        self.facts = [Relation.of(it.name, it.types) for it in declared.signatures.values()]
+        self.actions = [Relation.of(it.name, it.types) for it in declared.actions.values()]
+
+        self.roots: list[Relation] = []
+        """Those whose arguments are variables at the root."""
+        self.goals: list[Relation] = []
+        """Those that say what other facts should be."""
+        self.derived: list[Relation] = []
+        """Relations that stand beside the facts, such as unmet goals."""
+        self.conditions: list[Relation] = []
+        """Further sets of objects, such as those that weigh less than a limit."""
+        self.quantities: list[Relation] = []
+        """Each gives some objects a number, its last argument."""
+        self.cells: set[tuple[str, ...]] = set()
+        """The types of coordinates."""
+
+    def is_fluent(self, relation: Relation) -> bool:
+        return relation.literal.predicate in self.declared.fluents
+
+    def rows_after(self, relation: Relation) -> Extension:
+        """In the state that followed each sample, or in the sample itself if none did."""
+        states = [sample.following or sample.situation for sample in self.samples]
+        return self.writer.rows_in(states, relation)[0]
+
+    @cached_property
+    def movers(self) -> list[Relation]:
+        """The one-of-a-kind facts that always hold of something, and that actions change."""
+        lasting = self.writer.select(list(filter(self.is_fluent, self.singles)), all)
+        return [it for it in lasting if self.writer.rows(it)[0] != self.rows_after(it)]
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        return Concepts(self)
+
+    @cached_property
+    def views(self) -> list[Relation]:
+        """The facts, then each with one of its labels fixed, as in at(taxi,A)."""
+        views = [
+            fact.fixing(place, label)
+            for fact, signature in zip(self.facts, self.declared.signatures.values(), strict=True)
+            for place, labels in enumerate(signature.constants)
+            if len(fact.types) > 1 and len(labels) <= self._most_labels(fact.types[place])
+            for label in labels
+        ]
+        return self.facts + self.writer.distinct(views)
+
+    def _most_labels(self, kind: str) -> int:
+        return MAX_LABELS // 2 - 1 if kind in self.numeric else MAX_LABELS
+
+    @cached_property
+    def singles(self) -> list[Relation]:
+        """The facts of which no state has two, such as where the agent is."""
+        views = [view for view in self.views if view.types]
+        singles = self.writer.select(views, lambda rows: any(rows) and is_single(rows))
+        whole = {view.literal.predicate for view in singles if view in self.facts}
+        # A number picks out one fact only by chance: in a larger world it may not.
+        return [
+            view
+            for view in singles
+            if view in self.facts
+            or not (view.literal.predicate in whole or any(map(_is_number, view.literal.args)))
+        ]
+
+    @cached_property
+    def values(self) -> dict[str, set[Value]]:
+        """Of each type."""
+        values = defaultdict(set)
+        for fact, rows in zip(self.facts, self.writer.rows(*self.facts), strict=True):
+            for row in frozenset().union(*rows):
+                for kind, value in zip(fact.types, row, strict=True):
+                    values[kind].add(value)
+        return values
+
+    @cached_property
+    def numeric(self) -> set[str]:
+        return {kind for kind, values in self.values.items() if all(map(_is_number, values))}
+
+    @cached_property
+    def measured(self) -> set[str]:
+        """The types with fractions, which never stand for objects."""
+        return {it for it in self.numeric if any(isinstance(v, float) for v in self.values[it])}
+
+    @cached_property
+    def signed(self) -> set[str]:
+        return {it for it in self.numeric if any(float(str(v)) < 0 for v in self.values[it])}
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        """The types that actions choose among."""
+        return list(dict.fromkeys(kind for action in self.actions for kind in action.types))
+
+    def some_action_takes(self, types: Iterable[str]) -> bool:
+        wanted = list(types)
+        return any(
+            all(action.types.count(kind) >= wanted.count(kind) for kind in wanted)
+            for action in self.actions
+        )
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, int | float)
