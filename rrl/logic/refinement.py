@@ -190,4 +190,6 @@ def _instances(
     for choice in itertools.product(*options.values()):
         chosen = [value for value in choice if isinstance(value, Var)]
         if len(set(chosen)) == len(chosen):
-            yield substitute(template, {**given, **dict(zip(options, choice, strict=True))})
+            goal = substitute(template, {**given, **dict(zip(options, choice, strict=True))})
+            if bias.is_well_typed(goal, types):
+                yield goal

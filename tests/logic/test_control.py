@@ -108,6 +108,4 @@ def test_a_missing_full_stop_never_swallows_a_clause(lost):
 def test_a_repeated_type_variable_asks_for_one_type():
     bias = Bias("""action(go(A,B,C)). type(go(van,van,town)). type(age(van,years)). type(X = X).
                    rmode(+X = +Y). rmode((age(A,-N), N = +Z)).""")
-    scope = Scope(bias, bias.actions[0])
-    allowed = [it.goal for it in candidates(scope) if bias.is_well_typed(it.goal, scope.types)]
-    assert list(map(str, allowed)) == ["A = B", "B = A"]
+    assert [str(it.goal) for it in candidates(Scope(bias, bias.actions[0]))] == ["A = B", "B = A"]
