@@ -1,0 +1,3 @@
+environment: {type: "kitchen.py:Kitchen", guests: 2}
+evaluation:
+  environment: {guests: 6}

@@ -1,0 +1,3 @@
+environment: {type: "outbreak.py:Outbreak", farms: 10}
+evaluation:
+  environment: {farms: 30}
