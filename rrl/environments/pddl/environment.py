@@ -12,6 +12,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from rrl.environments.base import Episode, Guide, ValueEnvironment, ValuePlay
+from rrl.environments.overlap import overlap
 from rrl.environments.pddl.actions import Actions
 from rrl.environments.pddl.bias import declarations
 from rrl.environments.pddl.domain import read_domain
@@ -62,10 +63,7 @@ class Pddl(ValueEnvironment[State]):
         self.score_name = "Share solved" if self._has_goals else "Total reward"
 
     def score_name_after(self, training: Pddl) -> str:
-        """Says so if any of these problems were trained on."""
-        known = {file.text for file in training.settings.problems}
-        seen = [file.text in known for file in self.settings.problems]
-        which = "the training" if all(seen) else "some training" if any(seen) else "unseen"
+        which = overlap(training.settings.problems, self.settings.problems)
         return f"{self.score_name}, on {which} problems"
 
     def bias(self) -> Bias:
