@@ -1,120 +1,142 @@
 """Measures the policy agent on the learning track of the 2023 planning competition.
 
-    python -m experiments.competition path/to/ipc2023
+    python -m experiments.competition COPY
 
-For each domain it trains with default settings, plans for every test problem and for a generated
-one of the hard size, and has Mimir check each plan.
+COPY is a clone of github.com/ipc2023-learning/benchmarks. For each domain it trains with default
+settings, runs `rrl plan` on the test problems, and has Mimir check each plan. A problem's quality
+is the best known cost over ours, and at most 1. Started again, it goes on where it stopped.
 """
 
-import itertools
 import json
-import os
 import re
-import subprocess
-import sys
-import tempfile
-import time
+from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import click
-import pymimir
+from matplotlib.figure import Figure
 
-import rrl
-from experiments.pddl_problems import HARD
+from experiments import attempts, resuming
+from experiments.attempts import Attempt
+from experiments.hardware import describe_hardware
+from rrl.report.formats import Column, Table, render
 
-
-def mimir_problem(domain: Path, problem: Path) -> Any:
-    """Mimir refuses `- object` without :typing, and a predicate declared as `(in ?x ?x)`."""
-    text = domain.read_text().replace("(:requirements", "(:requirements :typing", 1)
-    text = re.sub(r"\((\w+) (\?\w+) \2\)\)", r"(\1 \2 ?other))", text, count=1)
-    with tempfile.TemporaryDirectory() as folder:
-        (mended := Path(folder, "domain.pddl")).write_text(text)
-        return pymimir.Problem(pymimir.Domain(mended), problem)
-
-
-def mimir_actions(state: Any) -> dict[tuple[str, ...], Any]:
-    legal = state.generate_applicable_actions()
-    return {tuple(str(action)[1:-1].split()): action for action in legal}
+DOMAINS = (
+    *("blocksworld", "childsnack", "ferry", "floortile", "miconic"),
+    *("rovers", "satellite", "sokoban", "spanner", "transport"),
+)
+LEVELS, PROBLEMS_PER_LEVEL = ("easy", "medium", "hard"), 30
+MISSING = Attempt(None, False, 0, 0)
 
 
-def validated_cost(domain: Path, problem: Path, plan: str) -> float | None:
-    """A STRIPS plan's cost according to Mimir; None if a step is illegal or the goal is missed."""
-    task = mimir_problem(domain, problem)
-    schemas = {schema.get_name(): schema for schema in task.get_domain().get_actions()}
-    objects = [*task.get_domain().get_constants(), *task.get_objects()]
-    named = {each.get_name(): each for each in objects}
-    state, total = task.get_initial_state(), 0.0
-    for step in re.findall(r"^\((.*)\)", plan, re.MULTILINE):
-        name, *arguments = step.split()
-        action = task.new_ground_action(schemas[name], [named[each] for each in arguments])
-        if not action.is_applicable(state):
-            return None
-        state, cost = action.apply(state, return_cost=True)
-        total += cost
-    return total if task.get_goal_condition().holds(state) else None
-
-
-def train(folder: Path, seed: int, output: Path) -> tuple[Path, float]:
-    """The model, and the CPU seconds that it took."""
-    config = {
+def config(data: Path, domain: str, with_plans: bool) -> dict[str, Any]:
+    files = {"domain": data / domain / "domain.pddl", "problems": data / domain / "training/easy"}
+    plans = {"plans": str(data / "solutions" / domain / "training/easy")}
+    return {
         "episodes": 1000,
-        "agent": {"type": "policy"},
-        "environment": {
-            "type": "pddl",
-            "domain": str(folder / "domain.pddl"),
-            "problems": str(folder / "training/easy"),
-        },
-        "guidance": {"plans": str(folder / "training/plans")},
+        "environment": {"type": "pddl"} | {key: str(path) for key, path in files.items()},
+        "guidance": plans if with_plans else {},
     }
-    (variant,) = rrl.run(config, output, seeds=[seed], jobs=1, quiet=True).variants
-    return Path(variant.models[0]), variant.cpu_seconds[0]
 
 
-def checked_cost(folder: Path, problem: Path, plan: str) -> float:
-    cost = validated_cost(folder / "domain.pddl", problem, plan)
-    if cost is None:
-        raise click.ClickException(f"Mimir rejects the plan for {problem}")
-    return cost
+def test_problems(domain: str, every: int) -> list[str]:
+    numbers = range((every + 1) // 2, PROBLEMS_PER_LEVEL + 1, every)
+    return [f"{domain}/testing/{level}/p{n:02}.pddl" for level in LEVELS for n in numbers]
 
 
-def on_test_problems(folder: Path, model_file: Path) -> str:
-    """A problem's quality is the best known cost over ours, and at most 1."""
-    best_known = json.loads((folder.parent / "best_known_costs.json").read_text())
-    model, problems = rrl.load_model(model_file), sorted(folder.glob("testing/*/*.pddl"))
-    qualities = []
-    for problem in problems:
-        if (plan := model.plan(problem)) is not None:
-            best = best_known[problem.relative_to(folder.parent).as_posix()]
-            qualities.append(min(1, best / checked_cost(folder, problem, plan)))
-    return f"solved {len(qualities)}/{len(problems)}, quality {sum(qualities):.1f}"
+def tried(
+    journal: resuming.Journal, key: str, planner: Any, data: Path, names: list[str]
+) -> dict[str, Attempt]:
+    """A problem that the copy lacks counts as unsolved."""
+    domain = data / Path(names[0]).parts[0] / "domain.pddl"
+    return {
+        name: Attempt(*journal.measured(f"{key} {name}", partial(planner, domain, data / name)))
+        if (data / name).exists()
+        else MISSING
+        for name in names
+    }
 
 
-def on_a_hard_problem(folder: Path, model_file: Path, seed: int) -> str:
-    """Times the whole command, from start-up to the printed plan."""
-    problem = model_file.with_name("hard.pddl")
-    problem.write_text(HARD[folder.name](Random(seed)))
-    command = [sys.executable, "-m", "rrl", "plan", model_file, problem]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        plan = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    spent = f"in {time.perf_counter() - started:.1f} s and {usage.ru_maxrss >> 10} MB"
-    outcome = "no plan" if status else f"{checked_cost(folder, problem, plan):.0f} steps"
-    return f"hard size: {outcome} {spent}"
+def totals(results: dict[str, Attempt], best_known: dict[str, float]) -> list[float]:
+    costs = {name: each.cost for name, each in results.items() if each.cost is not None}
+    quality = sum(min(1, best_known[name] / cost) for name, cost in costs.items())
+    return [len(costs), sum(each.by_policy for each in results.values()), quality]
+
+
+def object_count(problem: Path) -> int:
+    declared = re.search(r"\(:objects([^)]*)\)", re.sub(r";.*", "", problem.read_text()))[1]
+    return len(re.sub(r"\s-\s+\S+", "", declared).split())
+
+
+def draw(results: dict[str, dict[str, Attempt]], data: Path, path: Path) -> None:
+    figure = Figure(figsize=(11, 4.6), layout="constrained")
+    panels = figure.subplots(2, 5, sharex=True, sharey=True).ravel()
+    kinds = {
+        "the policy": ("o", "#0072b2", lambda each: each.by_policy),
+        "a search": ("s", "#009e73", lambda each: each.cost is not None and not each.by_policy),
+        "unsolved": ("x", "#d55e00", lambda each: each.cost is None and each != MISSING),
+    }
+    for panel, (domain, attempted) in zip(panels, results.items(), strict=False):
+        for label, (marker, colour, fits) in kinds.items():
+            names = [name for name, each in attempted.items() if fits(each)]
+            sizes = [object_count(data / name) for name in names]
+            seconds = [attempted[name].seconds for name in names]
+            panel.scatter(sizes, seconds, 18, colour, marker=marker, label=label)
+        panel.set(title=domain, xscale="log", yscale="log")
+    figure.supxlabel("Objects in the problem")
+    figure.supylabel("CPU seconds of rrl plan")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.savefig(path, dpi=100)
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--domain", "domains", multiple=True, type=click.Choice(HARD), default=list(HARD))
-@click.option("--seeds", default=1, show_default=True)
-def main(data: Path, domains: list[str], seeds: int) -> None:
-    for folder, seed in itertools.product([data / name for name in domains], range(seeds)):
-        with tempfile.TemporaryDirectory() as output:
-            model, seconds = train(folder, seed, Path(output))
-            tested = on_test_problems(folder, model), on_a_hard_problem(folder, model, seed)
-        click.echo(f"{folder.name}, seed {seed}: trained in {seconds:.0f} s; {'; '.join(tested)}")
+@click.option("--domain", "domains", multiple=True, type=click.Choice(DOMAINS), default=DOMAINS)
+@click.option("--plans/--no-plans", default=True, help="Whether to learn from the given plans.")
+@click.option("--search/--no-search", default=True, help="Where the policy fails.")
+@click.option("--every", default=1, show_default=True, help="Try one test problem in so many.")
+@click.option("--seconds", default=60.0, show_default=True, help="For each problem.")
+@click.option("--lama", type=click.Path(exists=True, path_type=Path), help="fast-downward.py")
+@resuming.seeds_option
+@resuming.first_seed_option
+@resuming.output_option
+def main(
+    data: Path,
+    domains: list[str],
+    plans: bool,
+    search: bool,
+    every: int,
+    seconds: float,
+    lama: Path | None,
+    seeds: int,
+    first_seed: int,
+    output: Path | None,
+) -> None:
+    output = output or Path("results/competition")
+    journal = resuming.Journal(output / "attempts.jsonl")
+    best_known = json.loads((data / "solutions/upper_bounds.json").read_text())
+    mode, rows, drawn = "plans" if plans else "no-plans", [], {}
+    for domain in domains:
+        names, by_seed = test_problems(domain, every), []
+        for seed in range(first_seed, first_seed + seeds):
+            run = resuming.train(config(data, domain, plans), output / mode / domain, seed)
+            planner = partial(attempts.by_model, run.model, seconds=seconds, search=search)
+            results = tried(journal, f"{run.digest} {seconds} {search}", planner, data, names)
+            drawn.setdefault(domain, results)
+            by_seed.append([*totals(results, best_known), run.cpu_seconds])
+        rows.append([domain, len(names), *min(by_seed)])
+        if lama:
+            planner = partial(attempts.by_lama, lama, seconds=seconds)
+            results = tried(journal, f"lama {seconds}", planner, data, names)
+            rows[-1] += totals(results, best_known)[::2]
+        click.echo(rows[-1], err=True)
+    rows.append(["all", *map(sum, list(zip(*rows, strict=True))[1:])])
+    columns = [Column(name) for name in ("domain", "problems", "solved", "by the policy")]
+    columns += [Column("quality", ".1f"), Column("training, CPU s", ".0f")]
+    columns += [Column("LAMA solves"), Column("LAMA's quality", ".1f")] if lama else []
+    title = f"Each domain's worst of {seeds} seeds, on {describe_hardware()}"
+    click.echo(render([Table(title, columns, rows)], "markdown"))
+    draw(drawn, data, output / f"{mode}.png")
 
 
 if __name__ == "__main__":

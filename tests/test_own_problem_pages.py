@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from experiments.competition import validated_cost
+from experiments.mimir import validated_cost
 from tests.manual import code_blocks, follow
 from tests.shared_data import ROOT
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from experiments.competition import mimir_actions, mimir_problem, validated_cost
+from experiments.mimir import mimir_actions, mimir_problem, validated_cost
 from rrl.environments.pddl import Pddl
 from rrl.environments.pddl.plans import problem_of, read_plan, write_plan
 from rrl.errors import InputError

@@ -1,5 +1,6 @@
 """An instance's ground actions. A choice gives one action fluent a value other than its default."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -62,11 +63,12 @@ def _range(simulator: Any, name: str) -> tuple[Any, Any]:
     kind = model.variable_ranges[name]
     if kind != "int":
         return 0, 1 if kind == "bool" else len(model.type_to_objects[kind]) - 1
-    low, high = RDDLConstraints(simulator, vectorized=True).bounds[name]
+    with warnings.catch_warnings(action="ignore"):  # of each precondition that is no bound
+        low, high = RDDLConstraints(simulator, vectorized=True).bounds[name]
     low, high = np.ceil(low), np.floor(high)
     if not np.all(high - low < MAX_INTEGER_VALUES):
         raise InputError(
-            f"integer actions need preconditions that hold them to {MAX_INTEGER_VALUES} values, "
-            f"between constant bounds ({name})"
+            f"the integer action {name} is not supported: no preconditions hold it between "
+            f"constant bounds, with at most {MAX_INTEGER_VALUES} values"
         )
     return low.astype(int), high.astype(int)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Annotated, Any
 
@@ -13,7 +13,9 @@ from pydantic import Field, ValidationInfo, field_validator
 from rrl.environments.base import Environment, Episode, Play
 from rrl.environments.overlap import overlap
 from rrl.environments.rddl import repository
+from rrl.environments.rddl.facts import declared
 from rrl.environments.rddl.instance import RddlPlay, read_instance
+from rrl.features import Declared, Sample
 from rrl.settings import SourceFile, config_folder, source_files
 from rrl.task import TaskSettings
 
@@ -54,13 +56,15 @@ class Rddl(Environment):
     settings: RddlSettings
     score_name = "Total reward"
     plays_at_once = 256
+    guide_may_show_more = False
 
     def __init__(self, settings: RddlSettings) -> None:
         super().__init__(settings)
         files = [file for file in settings.instances if file.text != settings.domain.text]
         self.instances = [read_instance(settings.domain, f) for f in files or [settings.domain]]
-        model = self.instances[0].model
-        self.labels = frozenset(n for kind in model.enum_types for n in model.type_to_objects[kind])
+
+    def declared(self, samples: Sequence[Sample]) -> Declared:
+        return declared([instance.facts for instance in self.instances], samples)
 
     def score_name_after(self, training: Rddl) -> str:
         which = overlap(training.settings.instances, self.settings.instances)

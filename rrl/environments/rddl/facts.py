@@ -1,6 +1,7 @@
 """Turns an instance's tensors into packed facts."""
 
 import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,26 +9,40 @@ import numpy as np
 from rrl.compilation import Ints
 from rrl.environments.rddl.choices import Choices
 from rrl.environments.rddl.expressions import Values
-from rrl.features.derived_bias import Names
+from rrl.features import Declared, Sample, inferred
+from rrl.features.signatures import Signature
+from rrl.features.writer import Names
 from rrl.logic.facts import constant_word, pack, predicate_word
-from rrl.logic.terms import Term
+from rrl.logic.terms import Predicate, Term, show_predicate
 
 NOOP = Term("noop")
+_VALUE = " value"  # ends the type of a fluent's number. No name in RDDL has a space.
+
+
+def _signature(model: Any, fluent: str, names: Names, prefix: str = "") -> Signature:
+    """A value other than a Boolean is a further argument. Enumerated values are labels."""
+    kinds, value = list(model.variable_params[fluent]), model.variable_ranges[fluent]
+    if value != "bool":
+        kinds.append(value if value in model.type_to_objects else fluent.lower() + _VALUE)
+    labels = [model.type_to_objects[kind] if kind in model.enum_types else () for kind in kinds]
+    name = names.fresh(prefix + fluent.lower(), len(kinds))
+    return Signature(name, tuple(kinds), tuple(map(tuple, labels)), ((),) * len(kinds))
 
 
 class _Table:
-    """A row for each cell of a fluent. A Boolean is a fact where it is true; any other value is a
-    further argument."""
+    """A row for each cell of a fluent. A Boolean is a fact only where it is true."""
 
     def __init__(self, model: Any, fluent: str, names: Names) -> None:
-        self.fluent, kind = fluent, model.variable_ranges[fluent]
-        self._is_boolean = kind == "bool"
+        self.fluent, self.signature = fluent, _signature(model, fluent, names)
         objects = [model.type_to_objects[each] for each in model.variable_params[fluent]]
-        arity = len(objects) + (not self._is_boolean)
-        symbol = predicate_word((names.fresh(fluent.lower(), arity), arity))
-        self._rows = np.full((math.prod(map(len, objects)), 1 + arity), symbol)
+        name, arity = self.signature.literal.predicate
+        self._rows = np.full(
+            (math.prod(map(len, objects)), 1 + arity), predicate_word((name, arity))
+        )
         for place, words in enumerate(np.meshgrid(*map(_words, objects), indexing="ij"), 1):
             self._rows[:, place] = words.ravel()
+        kind = model.variable_ranges[fluent]
+        self._is_boolean = kind == "bool"
         self._labels = (
             _words(model.type_to_objects[kind]) if kind in model.type_to_objects else None
         )
@@ -51,39 +66,74 @@ def _words(objects: list[str]) -> Ints:
 class Facts:
     """Names are in small letters. One that is taken gets an underscore at its end."""
 
-    def __init__(self, simulator: Any, choices: Choices) -> None:
+    def __init__(self, simulator: Any, choices: Choices, is_concurrent: bool) -> None:
         model, names = simulator.rddl, Names([NOOP.predicate])
         self._state = [_Table(model, fluent, names) for fluent in model.state_fluents]
-        self.actions = _actions(model, choices, names)
+        kinds = {
+            fluent: _signature(
+                model, fluent, names, "not_" * (model.variable_defaults[fluent] is True)
+            )
+            for fluent in choices.defaults
+        }
+        self.actions = [
+            Term(kinds[fluent].name, _arguments(model, choices, choice))
+            for choice, fluent in enumerate(choices.fluents)
+        ]
+        self.action_signatures = [*kinds.values(), Signature(NOOP.name, ())]
         static = [_Table(model, fluent, names) for fluent in model.non_fluents]
         self.static = b"".join(table.packed(simulator.init_values) for table in static)
+        self.constant = [table.signature for table in static]
         for kind, objects in model.type_to_objects.items():
             if kind not in model.enum_types:
-                symbol = names.fresh(kind.lower(), 1)
-                self.static += pack(Term(symbol, (name,)) for name in objects)
+                self.constant.append(Signature(names.fresh(kind.lower(), 1), (kind,)))
+                self.static += pack(Term(self.constant[-1].name, (name,)) for name in objects)
         marks = {
-            (name, arity): names.fresh(f"chosen_{name}", arity)
-            for name, arity in dict.fromkeys(action.predicate for action in self.actions)
+            fluent: kind._replace(name=names.fresh(f"chosen_{kind.name}", len(kind.types)))
+            for fluent, kind in kinds.items()
         }
-        self._chosen = [pack([Term(marks[each.predicate], each.args)]) for each in self.actions]
+        pairs = zip(choices.fluents, self.actions, strict=True)
+        self._chosen = [pack([Term(marks[fluent].name, action.args)]) for fluent, action in pairs]
+        self.changing = [table.signature for table in self._state]
+        self.changing += marks.values() if is_concurrent else ()
 
     def packed(self, values: Values, chosen: tuple[int, ...]) -> bytes:
         facts = [table.packed(values) for table in self._state]
         return b"".join(facts + [self._chosen[choice] for choice in chosen])
 
 
-def _actions(model: Any, choices: Choices, names: Names) -> list[Term]:
-    actions, symbols = [], {}
-    for choice, (fluent, value) in enumerate(
-        zip(choices.fluents, choices.values.tolist(), strict=True)
-    ):
-        kind, kinds = model.variable_ranges[fluent], model.variable_params[fluent]
-        places = zip(kinds, choices.index_of(choice), strict=True)
-        args = [model.type_to_objects[each][place] for each, place in places]
-        if kind != "bool":
-            args.append(value if kind == "int" else model.type_to_objects[kind][value])
-        if fluent not in symbols:
-            prefix = "not_" if kind == "bool" and not value else ""
-            symbols[fluent] = names.fresh(prefix + fluent.lower(), len(args))
-        actions.append(Term(symbols[fluent], tuple(args)))
-    return actions
+def _arguments(model: Any, choices: Choices, choice: int) -> tuple[str | int, ...]:
+    fluent, value = choices.fluents[choice], int(choices.values[choice])
+    places = zip(model.variable_params[fluent], choices.index_of(choice), strict=True)
+    objects = tuple(model.type_to_objects[kind][place] for kind, place in places)
+    if (kind := model.variable_ranges[fluent]) == "bool":
+        return objects
+    return *objects, value if kind == "int" else model.type_to_objects[kind][value]
+
+
+def declared(instances: Sequence[Facts], samples: Sequence[Sample]) -> Declared:
+    """The domain states the types and the labels. The samples show which numbers occur."""
+    seen = inferred(samples)
+    shown = {**seen.signatures, **{term.predicate: each for term, each in seen.actions.items()}}
+
+    def by_predicate(signatures: Iterable[Signature]) -> dict[Predicate, Signature]:
+        return {it.literal.predicate: _with_numbers(it, shown) for it in signatures}
+
+    changing = by_predicate(it for facts in instances for it in facts.changing)
+    signatures = changing | by_predicate(instances[0].constant)
+    actions = by_predicate(instances[0].action_signatures).values()
+    return Declared(
+        signatures,
+        {action.literal: action for action in actions},
+        frozenset(changing),
+        rules="".join(f":- dynamic {show_predicate(each)}.\n" for each in signatures),
+    )
+
+
+def _with_numbers(signature: Signature, shown: Mapping[Predicate, Signature]) -> Signature:
+    sampled = shown.get(signature.literal.predicate)
+    if not (sampled and signature.types and signature.types[-1].endswith(_VALUE)):
+        return signature
+    return signature._replace(
+        constants=(*signature.constants[:-1], sampled.constants[-1]),
+        thresholds=(*signature.thresholds[:-1], sampled.thresholds[-1]),
+    )

@@ -32,7 +32,7 @@ class Instance:
         with blamed_on(self.title):
             self.choices, evaluate = Choices(self.simulator), Evaluator(self.simulator)
             self.most = min(self.model.max_allowed_actions, len(self.choices.idle))
-            self.facts = Facts(self.simulator, self.choices)
+            self.facts = Facts(self.simulator, self.choices, self.most > 1)
             self._relevance = Relevance(evaluate, self.choices)
             self._preconditions = [
                 Precondition(rule, evaluate, self.choices, self.most)
@@ -53,6 +53,16 @@ class Instance:
             allowed[choice] = False
         return self._menu(allowed.tobytes())
 
+    def can_complete(self, values: Values, chosen: tuple[int, ...]) -> bool:
+        """Whether these choices, with any others, make a legal joint action."""
+        further = self.menu(values, chosen)[0]
+        return NOOP in further[-1:] or any(
+            self.can_complete(values, self.extended(chosen, action)) for action in further
+        )
+
+    def extended(self, chosen: tuple[int, ...], action: Term) -> tuple[int, ...]:
+        return tuple(sorted([*chosen, self.numbers[action]]))
+
     def _list(self, allowed: bytes) -> Menu:
         every = [*self.facts.actions, NOOP]
         actions = [every[number] for number in np.flatnonzero(np.frombuffer(allowed, bool))]
@@ -63,7 +73,7 @@ class RddlPlay(Play):
     """Where several actions fit into a step, they are chosen one after another. The world moves on
     at `noop`, or when nothing more can be added."""
 
-    __slots__ = ("_barred", "_chosen", "_ended", "_generator", "_instance", "_time", "_values")
+    __slots__ = ("_barred", "_chosen", "_ended", "_generator", "_instance", "_values", "time")
 
     def __init__(self, instance: Instance, seed: int) -> None:
         self._instance, self._generator = instance, np.random.default_rng(seed)
@@ -71,7 +81,7 @@ class RddlPlay(Play):
         self._values = instance.simulator.subs
         self._chosen: tuple[int, ...] = ()
         self._barred: list[int] = []
-        self._time = 0
+        self.time = 0
         super().__init__(instance.name, instance.model.horizon * (len(instance.numbers) + 1))
 
     def observe(self) -> tuple[Situation, Sequence[Term]]:
@@ -83,14 +93,13 @@ class RddlPlay(Play):
     def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
         instance = self._instance
         if action != NOOP:
-            chosen = tuple(sorted([*self._chosen, instance.numbers[action]]))
-            is_full = len(chosen) == instance.most
-            further = [NOOP] if is_full else instance.menu(self._values, chosen, self._barred)[0]
-            if not further:  # the intervals did not foresee that it cannot be completed
-                self._barred.append(instance.numbers[action])
+            chosen = instance.extended(self._chosen, action)
+            has_room = len(chosen) < instance.most
+            if has_room and not instance.can_complete(self._values, chosen):
+                self._barred.append(instance.numbers[action])  # intervals do not foresee everything
                 return 0.0, False, False
             self._chosen = chosen
-            if further != [NOOP]:
+            if has_room and instance.menu(self._values, chosen, self._barred)[0] != [NOOP]:
                 return 0.0, False, False
         return self._simulate()
 
@@ -100,8 +109,8 @@ class RddlPlay(Play):
         with blamed_on(instance.title):
             _, reward, terminated = simulator.step(instance.choices.tensors(self._chosen))
             truncated = not simulator.check_state_invariants(silent=True)
-        self._chosen, self._barred, self._time = (), [], self._time + 1
-        return reward, terminated, truncated or self._time >= instance.model.horizon
+        self._chosen, self._barred, self.time = (), [], self.time + 1
+        return reward, terminated, truncated or self.time >= instance.model.horizon
 
 
 read_instance = lru_cache(maxsize=32)(Instance)

@@ -1,7 +1,6 @@
 """Has pyRDDLGym read an instance, and puts its errors in our words."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -57,8 +56,7 @@ def blamed_on(name: str) -> Iterator[None]:
 
 def simulator_of(domain: SourceFile, instance: SourceFile) -> Any:
     files = [domain] if domain.text == instance.text else [domain, instance]
-    with blamed_on(" with ".join(file.name for file in files)), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with blamed_on(" with ".join(file.name for file in files)):
         tree = _parse(files)
         _refuse_extensions(tree.domain, domain.name)
         actions = {each.name for each in tree.domain.pvariables if each.is_action_fluent()}

@@ -1,0 +1,8 @@
+(define (problem fifteen) (:domain gorges)
+  (:objects l0 l1 l2 l3 l4 l5 l6 l7 l8 l9 l10 l11 l12 l13 l14 l15 - ledge)
+  (:init (at l0) (bridge l0 l1) (bridge l1 l2) (bridge l2 l3) (bridge l3 l4) (bridge l4 l5)
+         (bridge l5 l6) (bridge l6 l7) (bridge l7 l8) (bridge l8 l9) (bridge l9 l10)
+         (bridge l10 l11) (bridge l11 l12) (bridge l12 l13) (bridge l13 l14) (bridge l14 l15)
+         (frail l0 l1) (frail l2 l3) (frail l3 l4) (frail l6 l7) (frail l8 l9) (frail l9 l10)
+         (frail l10 l11) (frail l13 l14) (frail l14 l15))
+  (:goal (at l15)))

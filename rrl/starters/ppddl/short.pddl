@@ -1,0 +1,15 @@
+(define (problem two) (:domain gorges)
+  (:objects l0 l1 l2 - ledge)
+  (:init (at l0) (bridge l0 l1) (bridge l1 l2) (frail l0 l1))
+  (:goal (at l2)))
+
+(define (problem three) (:domain gorges)
+  (:objects l0 l1 l2 l3 - ledge)
+  (:init (at l0) (bridge l0 l1) (bridge l1 l2) (bridge l2 l3) (frail l1 l2) (frail l2 l3))
+  (:goal (at l3)))
+
+(define (problem four) (:domain gorges)
+  (:objects l0 l1 l2 l3 l4 - ledge)
+  (:init (at l0) (bridge l0 l1) (bridge l1 l2) (bridge l2 l3) (bridge l3 l4) (frail l0 l1)
+         (frail l3 l4))
+  (:goal (at l4)))
