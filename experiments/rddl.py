@@ -2,10 +2,10 @@
 
     python -m experiments.rddl RETURNS
 
-It trains with default settings and no guidance on instances 1 to 3, and tests on 4 to 10. RETURNS is
-a CSV file of mean total rewards, with the columns domain, instance, noop, random and prost. On each
-instance the score is 0 for the better of doing nothing and random play, 1 for the better of us and
-PROST, and never below 0. Started again, it goes on where it stopped.
+It trains with default settings and no guidance on instances 1 to 3, and tests on 4 to 10. RETURNS
+is a CSV file of mean total rewards, with the columns domain, instance, noop, random and prost. On
+each instance the score is 0 for the better of doing nothing and random play, 1 for the better of us
+and PROST, and never below 0. Started again, it goes on where it stopped.
 """
 
 import csv

@@ -7,6 +7,8 @@ action has guards: conditions on the state, without which that mention cannot af
 
 import math
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,21 +41,22 @@ class Relevance:
         for cells, guards in mentions:
             self._always[cells] |= not guards
         self._guarded = [each for each in mentions if not self._always[each.cells].all()]
-        guards = [guard for each in self._guarded for guard, *_ in each.guards]
-        read = (name for guard in guards for name in evaluate.reads(guard, "state-fluent"))
-        self.in_state = Remembered(self._relevant, read)
+        guards = {id(guard): guard for each in self._guarded for guard, *_ in each.guards}
+        read = {key: evaluate.reads(guard, "state-fluent") for key, guard in guards.items()}
+        self._remembered = {
+            key: Remembered(partial(self._truths, guard), read[key]) for key, guard in guards.items()
+        }
+        self.in_state = Remembered(self._relevant, chain(*read.values()))
 
     def _relevant(self, values: Values) -> Tensor:
         """For each choice, whether it may matter."""
-        relevant, truths = self._always.copy(), {}
+        relevant = self._always.copy()
         for cells, guards in self._guarded:
-            holds = np.ones(len(cells), bool)
+            holds = ~relevant[cells]
             for guard, wanted, places in guards:
-                if id(guard) not in truths:
-                    truths[id(guard)] = self._truths(guard, values)
-                holds &= truths[id(guard)][places] == wanted
                 if not holds.any():
                     break
+                holds &= self._remembered[id(guard)](values)[places] == wanted
             relevant[cells[holds]] = True
         return relevant.take(self._choices.cells)
 
