@@ -13,7 +13,8 @@ def without_needless_steps(
     plan: Sequence[Action],
     in_time: InTime = always,
 ) -> list[Action]:
-    """Leaves out each action, with those that then are not legal, if the goal is still reached."""
+    """Leaves out each action, with those that then are not legal, if the goal is still reached.
+    The first of those may have a stand-in."""
     plan, state, place = list(plan), start, 0
     needed = space.indispensable(start, plan)
     while place < len(plan) and in_time():
@@ -29,9 +30,13 @@ def without_needless_steps(
 def _rest_without(
     space: Space[State, Action], state: State, plan: list[Action], dropped: int, needed: set[int]
 ) -> list[Action] | None:
-    kept = []
+    kept, may_replace = [], True
     for place in range(dropped + 1, len(plan)):
-        if space.is_legal(state, action := plan[place]):
+        action: Action | None = plan[place]
+        if not space.is_legal(state, plan[place]):
+            action = space.stand_in(state, plan[place], plan[dropped]) if may_replace else None
+            may_replace = False
+        if action is not None:
             kept.append(action)
             state = space.successor(state, action)
         elif place in needed:

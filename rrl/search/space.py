@@ -50,6 +50,11 @@ class Space(ABC, Generic[State, Action]):
     def estimate(self, state: State) -> Estimate[Action]:
         return Estimate()
 
+    def stand_in(self, state: State, action: Action, dropped: Action) -> Action | None:
+        """A legal action that achieves what this one did, before another was dropped from its plan:
+        to go from A to C, where the plan went from A to B and from B to C."""
+        return None
+
     def indispensable(self, start: State, plan: Sequence[Action]) -> set[int]:
         """Places in a plan whose actions the rest of it surely cannot do without."""
         return set()

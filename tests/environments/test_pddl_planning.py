@@ -10,7 +10,9 @@ from experiments.mimir import validated_cost
 from rrl.agents.episodes import follow
 from rrl.environments.pddl import twins
 from rrl.environments.pddl.spaces import ProblemSpace, StripsSpace, space_of
+from rrl.logic.facts import pack_fact
 from rrl.search.best_first import BestFirst
+from rrl.search.shortening import without_needless_steps
 from rrl.settings import SourceFile
 from tests.environments.test_pddl import COURIER, EVENING, LAMPS, WALKS, load
 
@@ -73,6 +75,23 @@ def test_a_search_takes_over_where_the_policy_fails(files):
     assert "; cost = " in found
     if files == FILES:
         assert validated_cost(*files, found) == found.count("\n") - 1
+
+
+def test_a_detour_is_straightened_though_other_steps_lie_within_it():
+    domain = """(define (domain d) (:predicates (at ?x ?p) (road ?p ?q))
+        (:action go :parameters (?x ?p ?q) :precondition (and (at ?x ?p) (road ?p ?q))
+         :effect (and (at ?x ?q) (not (at ?x ?p)))))"""
+    problem = """(define (problem p) (:domain d) (:objects x y a b c d)
+        (:init (at x a) (at y b) (road a b) (road b c) (road c d) (road a c))
+        (:goal (and (at x c) (at y d))))"""
+    environment = load({"name": "d", "text": domain}, [{"name": "p", "text": problem}])
+    space = space_of(environment.dynamics, *environment.problems)
+
+    def moves(text):
+        return [pack_fact(("go", *move)) for move in text.split()]
+
+    shorter = without_needless_steps(space, space.start, moves("xab ybc xbc ycd"))
+    assert shorter == moves("ybc xac ycd")
 
 
 def test_limits_and_unsolvable_problems_are_reported():

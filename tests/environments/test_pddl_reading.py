@@ -172,6 +172,7 @@ def test_a_fault_in_a_domain_is_named(old, new, message):
         ("minimize", "maximize", "the only :metric supported"),
         ("(:metric", "(:constraints (always (done))) (:metric", "trajectory constraints"),
         ("(on l2) (wire", "(on l2) (not (on l2)) (wire", "line 5: .* contradicts"),
+        ("attic - room", "attic – room", "line 3: '–' cannot be the name"),
         ("(:init", "(:goal (done)) (:init", ":goal is given twice"),
         ("(define", "(define (domain lamps)) (define", "differs from the one in d.pddl"),
         (PROBLEM, "; nothing", "is empty"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -150,6 +151,20 @@ class StripsSpace(ProblemSpace):
     def successor(self, state: int, action: bytes) -> int:
         masks = self._masks(action)
         return (state | masks.touched) ^ masks.touched | masks.added
+
+    def stand_in(self, state: int, action: bytes, dropped: bytes) -> bytes | None:
+        """Tries each object of the dropped action in each place of this one, under any name."""
+        args, added = unpacked(action).args, self._masks(action).added
+        adds = (each.target for each in self.dynamics.fixed_changes(action) if each.kind == "add")
+        own = {arg for fact in adds for arg in unpacked(fact).args}
+        names = [name for name, arity in self._tests if arity == len(args)]
+        places = [place for place, arg in enumerate(args) if arg not in own]
+        for name, place, other in product(names, places, unpacked(dropped).args):
+            changed = pack_fact(Term(name, (*args[:place], other, *args[place + 1 :])))
+            fits = self._masks(changed).added == added and self.is_legal(state, changed)
+            if fits and super().is_legal(state, changed):
+                return changed
+        return None
 
     def indispensable(self, start: int, plan: Sequence[bytes]) -> set[int]:
         """Those that alone bring about some goal."""

@@ -58,8 +58,8 @@ class Lexicon:
         objects: dict[str, list[str]] = {}
         for section in sections:
             for declared, own in self._typed(section, 1):
-                if declared[0] in "?:":
-                    raise section.error(f"{brief(declared)} cannot be the name of an object")
+                if not (declared[0].isalnum() or declared[0] in "_@"):
+                    raise section.error(f"{brief(declared)!r} cannot be the name of an object")
                 types, pending = objects.setdefault(declared, []), list(own)
                 for name in pending:
                     if name not in types:

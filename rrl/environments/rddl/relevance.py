@@ -44,7 +44,8 @@ class Relevance:
         guards = {id(guard): guard for each in self._guarded for guard, *_ in each.guards}
         read = {key: evaluate.reads(guard, "state-fluent") for key, guard in guards.items()}
         self._remembered = {
-            key: Remembered(partial(self._truths, guard), read[key]) for key, guard in guards.items()
+            key: Remembered(partial(self._truths, guard), read[key])
+            for key, guard in guards.items()
         }
         self.in_state = Remembered(self._relevant, chain(*read.values()))
 
