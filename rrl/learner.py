@@ -17,6 +17,8 @@ class ModelSize(NamedTuple):
 
 
 class Learner(ABC):
+    needs_bias = True
+
     @abstractmethod
     def predict(self, situations: Sequence[Situation]) -> Floats:
         """A value for each action of each situation, in order. Changes nothing that is learned."""

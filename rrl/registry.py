@@ -11,10 +11,13 @@ Part_co = TypeVar("Part_co", covariant=True)
 OWN_CLASS = "path/to/file.py:class"
 """The key under which a table has its adapter for a user's class."""
 
+GIVEN_CLASS = "class:"
+"""How the type of a class begins that was passed from Python, and has no file."""
+
 
 def names_code(type_name: str) -> bool:
     """Whether a type is a user's `file.py:Class`, and not one of ours."""
-    return ".py" in type_name
+    return ".py" in type_name or type_name.startswith(GIVEN_CLASS)
 
 
 def family_of(type_name: str) -> str:

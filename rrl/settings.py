@@ -1,7 +1,9 @@
 """Building blocks for the settings that each task, regressor and agent declares beside itself."""
 
 import glob
+import hashlib
 import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +19,19 @@ class Settings(BaseModel):
     """A block of a config. Unknown keys, NaN and infinity are errors."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @property
+    def runs_code(self) -> bool:
+        """Whether its part runs code that is not ours, which a model may do only on trust."""
+        return False
+
+    def without_effect(self) -> dict[str, str]:
+        """The keys that its other values leave idle, each with what it would need."""
+        return {}
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 def read_text(path: Path) -> str:
@@ -43,6 +58,15 @@ def config_folder(info: ValidationInfo) -> Path:
     return Path(folder)
 
 
+def input_path(name: str | Path, info: ValidationInfo) -> Path:
+    """Where a file that a config names lies. It may be written as on Windows."""
+    return config_folder(info) / _with_slashes(str(name), config_folder(info))
+
+
+def _with_slashes(name: str, folder: Path) -> str:
+    return name if (folder / name).exists() else name.replace("\\", "/")
+
+
 class SourceFile(Settings):
     """An input file, read when the config is, so that a resolved config holds all of its inputs."""
 
@@ -53,25 +77,29 @@ class SourceFile(Settings):
     @classmethod
     def _read(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, str | Path):
-            return {"name": str(value), "text": read_text(config_folder(info) / value)}
+            name = _with_slashes(str(value), config_folder(info))
+            return {"name": name, "text": read_text(config_folder(info) / name)}
         return value
 
 
-def source_files(pattern_in_folder: str) -> BeforeValidator:
+def source_files(*patterns_in_folder: str) -> BeforeValidator:
     """Lets a tuple of `SourceFile` be given as a file, a folder, a glob or a list of these."""
 
     def expand(value: Any, info: ValidationInfo) -> list[Any]:
         files: list[Any] = []
         for item in value if isinstance(value, list | tuple) else [value]:
-            if not isinstance(item, str | Path) or (config_folder(info) / item).is_file():
+            if not isinstance(item, str | Path) or input_path(item, info).is_file():
                 files.append(item)
                 continue
-            folder, pattern = config_folder(info), str(item)
-            if (folder / item).is_dir():
-                pattern = str(Path(glob.escape(pattern), pattern_in_folder))
-            found = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+            folder = config_folder(info)
+            pattern = _with_slashes(str(item), folder)
+            patterns = [pattern]
+            if (folder / pattern).is_dir():
+                patterns = [str(Path(glob.escape(pattern), each)) for each in patterns_in_folder]
+            matching = partial(glob.glob, root_dir=folder, recursive=True)
+            found = sorted({name for each in patterns for name in matching(each)})
             if not found:
-                raise InputError(f"no file matches {folder / pattern}")
+                raise InputError(f"no file matches {folder / patterns[0]}")
             files += found
         return files
 

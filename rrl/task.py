@@ -77,9 +77,6 @@ class Task(ABC):
     score_name = "Score"
     """How plots label it."""
 
-    noisy = True
-    """Whether one example can have several targets: random outcomes, opponents, measured data."""
-
     predicates: ClassVar[tuple[Predicate, ...]] = ()
     """Those of its facts, where they are fixed. A user's bias is checked against them."""
 
@@ -106,6 +103,18 @@ class Task(ABC):
     def metric(self) -> Metric | None:
         """The domain's own distance, where it has one."""
         return None
+
+    def keys_for_tests(self) -> dict[str, Any]:
+        """Settings that a task for tests takes over from this one, on which the learner trains."""
+        return {}
+
+    def settings_for_model(self) -> Any:
+        """What a saved model keeps of the task."""
+        return self.settings
+
+    def score_name_after(self, trained: Any) -> str:
+        """What the score measures, for a learner that was trained on another task of this type."""
+        return self.score_name
 
     def notes(self) -> list[str]:
         """What the user should be told once, before any run."""

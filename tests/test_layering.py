@@ -8,11 +8,11 @@ LAYERS = [
     {"errors", "arrays", "compilation"},
     {"registry", "settings", "logic"},
     {"learner", "features", "search"},
-    {"task", "trees"},
+    {"task", "trees", "user_code"},
     {"environments", "datasets", "regressors"},  # none knows another
     {"agents"},
-    {"config"},
     {"storage"},
+    {"config"},
     {"running", "report"},
     {"cli", "__init__"},
     {"__main__"},

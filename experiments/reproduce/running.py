@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rrl.config.design import Design, Variant, load_design
 from rrl.errors import InputError
-from rrl.running.runner import fill, share_of
-from rrl.storage.folder import ResultFolder
+from rrl.running.experiment import Experiment, share_of
+from rrl.running.runner import fill
 from rrl.storage.results import Results, read_results
 
 ROOT = Path(__file__).parents[2]
@@ -30,11 +30,12 @@ def run_all(folder: Path, quick: bool, jobs: int | None, overwrite: bool) -> dic
     designs = [load_design(path) for path in CONFIGS.values()]
     if quick:
         designs = list(map(shortened, designs))
-    folders = [ResultFolder(folder / design.name, design, overwrite) for design in designs]
-    wanted = {each: share_of(each.design, None) for each in folders}
-    if failures := fill(wanted, jobs, cluster=None, quiet=quick):
+    wanted = [
+        Experiment(design, folder / design.name, share_of(design, None)) for design in designs
+    ]
+    if failures := fill(wanted, jobs, overwrite=overwrite, quiet=quick):
         raise RunsFailed(f"failed runs in {folder}: {failures}")
-    return {each.design.name: read_results(each.path) for each in folders}
+    return {each.design.name: read_results(each.path) for each in wanted}
 
 
 def shortened(design: Design) -> Design:

@@ -2,7 +2,7 @@
 
 from rrl.agents.base import Agent
 from rrl.agents.supervised import Supervised
-from rrl.registry import Registry
+from rrl.registry import OWN_CLASS, Registry
 
 __all__ = ["AGENTS", "Agent", "Supervised"]
 
@@ -12,5 +12,8 @@ AGENTS = Registry[Agent](
     {
         "policy": "rrl.agents.policy:PolicyLearning",
         "q-learning": "rrl.agents.q_learning:QLearning",
+        "random": "rrl.agents.baselines:RandomPlay",
+        "guide": "rrl.agents.baselines:Guided",
+        OWN_CLASS: "rrl.agents.own:OwnAgent",
     },
 )

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from rrl.cli import experiments, models, planning, reports
-from rrl.errors import InputError
+from rrl.errors import InputError, RunsFailed
 
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
@@ -29,6 +29,8 @@ def messages_for_errors() -> Iterator[None]:
         yield
     except InputError as error:
         raise _BadInput(str(error)) from None
+    except RunsFailed as error:
+        raise click.ClickException(str(error)) from None
     except UnicodeEncodeError as error:
         raise _BadInput(f"this locale cannot spell {error.object!a:.80}; use a UTF-8 one") from None
     except MemoryError:
@@ -74,6 +76,6 @@ def main() -> None:
 for _command in (
     *(experiments.init, experiments.check, experiments.run),
     *(reports.plot, reports.table),
-    *(models.show, models.evaluate, planning.plan, models.predict),
+    *(models.show, models.play, models.evaluate, planning.plan, models.predict),
 ):
     main.add_command(_command)

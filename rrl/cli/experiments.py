@@ -2,6 +2,9 @@
 
 import re
 import shlex
+import sys
+import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -33,21 +36,31 @@ def init(example: str) -> None:
 @click.argument("config", type=options.PATH)
 @options.changes
 @click.option("--resolved", is_flag=True, help="Print every setting, and where it came from.")
-def check(config: Path, changes: tuple[str, ...], resolved: bool) -> None:
-    """Validate a config and its task without running it."""
+@click.option("--bias", is_flag=True, help="Print the bias in force, as a file to edit and name.")
+@options.variants
+@options.trust_code
+def check(
+    config: Path,
+    changes: tuple[str, ...],
+    resolved: bool,
+    bias: bool,
+    variants: tuple[str, ...],
+    trust_code: bool,
+) -> None:
+    """Validate a config, and try out its task and any Python of yours."""
     from rrl.config.design import load_design
     from rrl.config.origins import annotated_yaml
-    from rrl.running.checking import exercise
+    from rrl.running.checking import bias_in_force, exercise
 
-    design = load_design(config, changes)
-    exercise(design)
+    with redirect_stdout(sys.stderr):  # what a user's code prints is no part of the answer
+        design = load_design(config, changes, trust_code=trust_code).only(variants)
+        exercise(design)
+        printed = [bias_in_force(design)] if bias else []
     for note in design.notes:
         click.echo(f"Note: {note}", err=True)
-    if resolved:
-        click.echo(annotated_yaml(design), nl=False)
-    else:
-        variants, seeds = len(design.variants), len(design.seeds)
-        click.echo(f"{config} is valid. Variants: {variants}, seeds: {seeds}.")
+    printed += [annotated_yaml(design)] if resolved else []
+    counts = f"Variants: {len(design.variants)}, seeds: {len(design.seeds)}."
+    click.echo("\n".join(printed).rstrip("\n") or f"{config} is valid. {counts}")
 
 
 def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -68,6 +81,7 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 @options.overwrite
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+@options.trust_code
 def run(
     config: Path,
     output: Path | None,
@@ -78,15 +92,18 @@ def run(
     cluster: str | None,
     overwrite: bool,
     quiet: bool,
+    trust_code: bool,
 ) -> None:
     """Run an experiment, or what is left of it.
 
     Finished runs are kept, so the same command goes on after an interruption.
     """
     from rrl.report.formats import render
+    from rrl.report.remarks import remarks
     from rrl.report.tables import score_table
     from rrl.running import runner
 
+    started = time.monotonic()
     results = runner.run(
         config,
         output,
@@ -97,9 +114,13 @@ def run(
         cluster=cluster,
         overwrite=overwrite,
         quiet=quiet,
+        trust_code=trust_code,
     )
     click.echo(render([score_table(results)]))
+    if said := remarks(results):
+        click.echo("\n".join([*said, ""]))
     click.echo(
+        f"Took {time.monotonic() - started:.0f} s. "
         f"Results are in {results.folder}. Next: rrl plot {shlex.quote(str(results.folder))}"
     )
     if results.just_failed:

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from rrl.agents import AGENTS
+from rrl.agents.baselines import Baseline
 from rrl.config.located import Block, merged
 from rrl.config.parts import class_of, needs
 from rrl.config.resolved import REINFORCEMENT, Kind
@@ -39,13 +40,17 @@ def takes_regressor(agent: Block) -> bool:
     return "type" not in agent or needs(class_of(agent, AGENTS), "regressor")
 
 
+def learns(agent: Block) -> bool:
+    return "type" not in agent or not issubclass(class_of(agent, AGENTS), Baseline)
+
+
 def _with_learner(config: Block, kind: Kind) -> Block:
     config = config.without()
     if kind != REINFORCEMENT:
         _name_type(config, "regressor", "tgr")
         return config
     if "type" not in config.section("agent"):
-        _name_type(config, "agent", implied_agent(config))
+        _name_type(config, "agent", _implied_agent(config))
     if takes_regressor(config["agent"]):
         _name_type(config, "regressor", "trendi")
     elif "regressor" in config:
@@ -54,7 +59,7 @@ def _with_learner(config: Block, kind: Kind) -> Block:
     return config
 
 
-def implied_agent(config: Block) -> str:
+def _implied_agent(config: Block) -> str:
     """The agent of a config that names none: the first of those that fit it best."""
 
     def fit(name: str) -> tuple[bool, int]:
@@ -63,6 +68,12 @@ def implied_agent(config: Block) -> str:
         return "regressor" in config and needs(cls, "regressor"), len(known)
 
     return max(AGENTS, key=fit)
+
+
+def keys_of_others(config: Block, agent: Block) -> set[str]:
+    """The keys of the agent that a config implies, which the agent named in its place lacks."""
+    implied, named = AGENTS.find(_implied_agent(config)), class_of(agent, AGENTS)
+    return implied.Settings.model_fields.keys() - named.Settings.model_fields.keys()
 
 
 def _name_type(config: Block, key: str, name: str) -> None:

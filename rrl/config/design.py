@@ -10,7 +10,7 @@ from rrl.config.resolved import RunConfig
 from rrl.config.resolving import Resolver
 from rrl.config.variants import Changes, Draft, expand, read_changes
 from rrl.config.yaml_text import read_config
-from rrl.errors import InputError
+from rrl.errors import InputError, did_you_mean
 
 ConfigSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
 
@@ -29,9 +29,20 @@ class Design(NamedTuple):
     variants: list[Variant]
     notes: list[str]
 
+    def only(self, labels: Sequence[str]) -> "Design":
+        """Some variants, or all if none is named."""
+        known = {name for each in self.variants for name in (each.label, each.family) if name}
+        for label in set(labels) - known:
+            raise InputError(f"there is no variant {label}; {did_you_mean(label, known)}")
+        chosen = [each for each in self.variants if {each.label, each.family} & set(labels)]
+        return self._replace(variants=chosen or self.variants)
+
 
 def load_design(
-    source: ConfigSource, changes: Changes = (), seeds: int | Sequence[int] | None = None
+    source: ConfigSource,
+    changes: Changes = (),
+    seeds: int | Sequence[int] | None = None,
+    trust_code: bool = False,
 ) -> Design:
     """Reads and checks a config. `changes` have the last word, over variants and sweeps too."""
     if isinstance(source, Mapping):
@@ -43,14 +54,14 @@ def load_design(
     if seeds is not None:
         overrides.put("seeds", seeds if isinstance(seeds, int) else list(seeds), "--seeds")
     name, seeds, drafts = expand(nested(document), overrides, stem)
-    resolver = Resolver(folder)
+    resolver = Resolver(folder, seeds, trust_code)
     variants = [_resolved(draft, resolver) for draft in drafts]
-    return Design(name, seeds, variants, resolver.tasks.notes())
+    return Design(name, seeds, variants, [*resolver.tasks.notes(), *dict.fromkeys(resolver.notes)])
 
 
 def _resolved(draft: Draft, resolver: Resolver) -> Variant:
     try:
-        config, given = resolver.resolve(draft.config)
+        config, given = resolver.resolve(draft.config, draft.label)
     except InputError as error:
         where = f" (variant {draft.label})" if draft.label else ""
         raise InputError(f"{error}{where}") from error

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from rrl.errors import InputError, did_you_mean
+from rrl.user_code.given import Given
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -66,6 +68,8 @@ def as_block(mapping: Mapping[str, Any], source: str) -> Block:
             raise InputError(f"{source}: nested deeper than the limit of {MAX_DEPTH}")
         if isinstance(value, list | tuple | range):
             return [convert(item, (*path, str(index))) for index, item in enumerate(value)]
+        if isinstance(value, type | FunctionType):
+            return Given.of(value)
         if not isinstance(value, Mapping):
             return str(value) if isinstance(value, Path) else value
         block = Block(f"{source}: {'.'.join(path)}" if path else source)
@@ -180,7 +184,8 @@ def _explain(fault: Mapping[str, Any], model: type[BaseModel]) -> str:
     if kind == "missing":
         return f"needs the key {path[-1]}"
     if kind == "value_error":
-        return str(fault["ctx"]["error"])
+        message = str(fault["ctx"]["error"])
+        return message + "; write / in place of \\" * ("no file" in message and "\\" in message)
     if given == {}:
         return "has no value"
     wanted = fault["msg"].removeprefix("Input ").split(", unable")[0].split(", got")[0]

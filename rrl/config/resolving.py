@@ -1,6 +1,7 @@
 """Checks the config of one variant, and fills in its defaults and input files."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -8,16 +9,18 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from rrl.agents import AGENTS
-from rrl.config.defaults import with_defaults
+from rrl.config.defaults import learns, with_defaults
+from rrl.config.inputs import tried_task, with_inputs
 from rrl.config.located import (
     Block,
+    as_block,
     blamed_on,
     merged,
     nested,
     refuse_unknown_keys,
     validated,
 )
-from rrl.config.parts import Component, component
+from rrl.config.parts import Component, component, needs
 from rrl.config.resolved import (
     KEYS,
     LENGTH_KEYS,
@@ -33,12 +36,16 @@ from rrl.config.resolved import (
     Stage,
     Tasks,
     TestSize,
+    innermost,
     task_component,
 )
+from rrl.config.starting import Start, briefing_from, read_start, with_learner_of
 from rrl.datasets.base import Dataset, FiniteSet
 from rrl.errors import InputError
 from rrl.regressors import REGRESSORS
 from rrl.settings import Settings, SourceFile
+from rrl.storage.layout import R_SQUARED
+from rrl.storage.models import blamed_on_damage
 from rrl.task import Task
 
 _EXAMPLES_FROM_A_FIXED_SET = 10_000  # what the default number of passes comes to
@@ -81,23 +88,37 @@ class _Course(NamedTuple):
 class Resolver:
     """Resolves the variants of one config, which mostly share their tasks."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, seeds: Sequence[int], trust_code: bool) -> None:
+        self.folder, self._seeds, self._trust_code = folder, seeds, trust_code
         self.tasks = Tasks()
+        self.notes: list[str] = []
         self._components: dict[str, Component[Task]] = {}
-        self._learners_built: set[tuple[str, str]] = set()
+        self._learners: dict[str, Learning] = {}
+        self._briefings: dict[int, Briefing] = {}
 
-    def resolve(self, config: Block) -> tuple[RunConfig, Block]:
+    def resolve(self, written: Block, label: str) -> tuple[RunConfig, Block]:
         """Also returns the config with the values that it took from `defaults.yaml`."""
-        kind = _kind(config)
+        config, kind, start = written, _kind(written), None
         training = self._schedule(config, kind)
-        target = self.tasks.get(training[-1].task)
+        if "start_from" in config and learns(config.section("agent")):
+            start = read_start(config, self.folder, label, self._seeds)
+            config = with_learner_of(start.sample, config, kind, self._trust_code)
         config = with_defaults(config, kind, training[0].task.settings.type)
-        learning = self._learning(config, kind, training[0])
+        learning = self._learning(config, training[0], start)
+        self._note_idle_keys(written, learning)
         guidance = self._guidance(config)
         stages = tuple(self._stage(stage, config, kind, guidance) for stage in training)
-        evaluation = _evaluation(config.section("evaluation"), kind, target, stages[-1])
-        run = RunConfig(kind, stages, learning, guidance, evaluation, _score_name(target))
+        if learning.agent and needs(learning.agent.cls, "guide"):
+            with blamed_on(config.place_of("agent")):
+                for stage in stages:
+                    self.tasks.guide(stage.tested_on, None)
+        trained, tested = self.tasks.get(stages[-1].task), self.tasks.get(stages[-1].tested_on)
+        evaluation = _evaluation(config.section("evaluation"), kind, trained, stages[-1])
+        if start and evaluation.folds:
+            message = "the model may have seen the held-out folds; give evaluation.data.path"
+            raise config.error("start_from", message)
+        score, models = score_name(tested, trained), start.texts if start else {}
+        run = RunConfig(kind, stages, learning, guidance, evaluation, score, models, self.folder)
         if run.length // evaluation.every > _MAX_TESTS:
             message = f"that makes more than the limit of {_MAX_TESTS:,} tests; raise `every`"
             raise config.section("evaluation").error("every", message)
@@ -106,9 +127,11 @@ class Resolver:
     def _task(self, block: Block, kind: Kind) -> Component[Task]:
         key = f"{kind} {block}"
         if key not in self._components:
-            task = self._components[key] = task_component(block, kind, self.folder)
+            untried = task_component(block, kind, self.folder)
             with blamed_on(block.place):
-                self.tasks.get(task)
+                (task,), built = with_inputs([untried], tried_task)
+            self._components[key] = task
+            self.tasks.put(task, built)
         return replace(self._components[key], given=block)
 
     def _schedule(self, config: Block, kind: Kind) -> list[_Course]:
@@ -138,19 +161,53 @@ class Resolver:
         enough = min(math.ceil(_EXAMPLES_FROM_A_FIXED_SET / size), _MOST_DEFAULT_PASSES)
         return size * (given.passes or enough)
 
-    def _learning(self, config: Block, kind: Kind, first: _Course) -> Learning:
-        agent = regressor = None
-        if kind == REINFORCEMENT:
-            agent = component(config.section("agent"), AGENTS)
-        if "regressor" in config:
-            regressor = component(config.section("regressor"), REGRESSORS)
-        learning = Learning(agent, regressor)
-        tried = learning.name, repr(first.block)
-        if tried not in self._learners_built:  # so that a faulty bias is found before any run
-            self._learners_built.add(tried)
-            with blamed_on(first.block.place_of("bias")):
-                learning.build(*Briefing.of(self.tasks.get(first.task)))
-        return learning
+    def _learning(self, config: Block, first: _Course, start: Start | None) -> Learning:
+        """Builds each kind of learner once, so that a faulty bias is found before any run."""
+        learning = Learning(
+            component(config["agent"], AGENTS, self.folder) if "agent" in config else None,
+            component(config["regressor"], REGRESSORS, self.folder)
+            if "regressor" in config
+            else None,
+        )
+        parts = learning.parts()
+        is_own = any(part.settings.runs_code for part in parts.values())
+        key = f"{config.only(*parts) if is_own or start else learning.name} {first.block}"
+
+        def build(*tried: Component[Any]) -> Any:
+            changes: dict[str, Any] = dict(zip(parts, tried, strict=True))
+            return learning._replace(**changes).build(briefing)
+
+        if key not in self._learners:
+            briefing = self._briefing(first, start)
+            place = config.place_of([*parts][-1]) if is_own else first.block.place_of("bias")
+            with blamed_on(place):
+                pinned, learner = with_inputs(list(parts.values()), build)
+            if start:
+                with blamed_on(config.place_of("start_from")), blamed_on_damage("the model"):
+                    learner.restore(start.sample.learned)
+            needs_bias = any(each.needs_bias for each in innermost(learner))
+            pinned_parts: dict[str, Any] = dict(zip(parts, pinned, strict=True))
+            self._learners[key] = learning._replace(**pinned_parts, needs_bias=needs_bias)
+        tried = self._learners[key]
+        return tried if is_own else learning._replace(needs_bias=tried.needs_bias)
+
+    def _briefing(self, first: _Course, start: Start | None) -> Briefing:
+        task = self.tasks.get(first.task)
+        with blamed_on(first.block.place_of("bias")):
+            if id(task) not in self._briefings:
+                self._briefings[id(task)] = Briefing.of(task)
+            if not start:
+                return self._briefings[id(task)]
+            if (given := task.settings.bias) and task.bias().text != start.sample.bias:
+                raise InputError(f"a model keeps the bias that it learned with, not {given.name}")
+            return briefing_from(start.sample, self._briefings[id(task)])
+
+    def _note_idle_keys(self, written: Block, learning: Learning) -> None:
+        for name, part in learning.parts().items():
+            block = written.section(name)
+            for key, needed in part.settings.without_effect().items():
+                if key in block:
+                    self.notes.append(f"{block.place_of(key)}: has no effect without {needed}")
 
     def _guidance(self, config: Block) -> Guidance | None:
         if "guidance" not in config:
@@ -162,7 +219,10 @@ class Resolver:
     def _stage(self, stage: _Course, config: Block, kind: Kind, guidance: Guidance | None) -> Stage:
         def task_of(section: str) -> Component[Task]:
             changes = config.section(section).section(kind.task)
-            task = self._task(merged(_with_files(stage), changes), kind)
+            if merged(stage.block, changes) == stage.block:
+                return stage.task
+            inherited = as_block(self.tasks.get(stage.task).keys_for_tests(), "the training set")
+            task = self._task(merged(merged(_with_files(stage), inherited), changes), kind)
             _refuse_other_language(stage.task, task, changes)
             return task
 
@@ -243,7 +303,7 @@ def _evaluation(block: Block, kind: Kind, target: Any, stage: Stage) -> Evaluati
     return Evaluation(every, folds=tests.folds)
 
 
-def _score_name(task: Any) -> str:
-    if isinstance(task, Dataset):
-        return "Accuracy" if task.classes else "R²"
-    return str(task.score_name)
+def score_name(tested: Task, trained: Task) -> str:
+    if isinstance(tested, Dataset):
+        return "Accuracy" if tested.classes else R_SQUARED
+    return tested.score_name_after(trained)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from rrl.config.defaults import takes_regressor
+from rrl.config.defaults import keys_of_others, learns, takes_regressor
 from rrl.config.located import Block, as_block, merged, nested, refuse_unknown_keys
 from rrl.config.resolved import LENGTH_KEYS, RUN_KEYS
 from rrl.config.yaml_text import read_assignments
@@ -57,19 +57,23 @@ def expand(document: Block, overrides: Block, default_name: str) -> Expansion:
     axes = _axes(document.section("sweep"), overrides)
     _refuse_oversize(document, len(families or [""]) * math.prod(map(len, axes.values())), seeds)
 
-    drafts = []
-    for family, point in itertools.product(families or [""], _points(axes)):
+    common, drafts = _changed(Block(""), document.without(*_DESIGN_KEYS)), []
+    for family in families or [""]:
         own = nested(families.section(family))
-        sweep = _describe(point)
-        label = ", ".join(filter(None, [family, *map("=".join, sweep.items())]))
-        config = _changed(_changed(Block(""), document.without(*_DESIGN_KEYS)), own)
-        for layer in (nested(point), overrides):
-            _refuse_loss_of_schedule(config, layer)
-            config = _changed(config, layer)
-        config.place = place
-        if label:
-            _label(label, families.place_of(family))
-        drafts.append(Draft(label, family, sweep, config))
+        variant = _changed(_without_other_agent(common, own), own)
+        _refuse_shadowed(variant, own)
+        for point in _points(_applying(axes, variant.section("agent"))):
+            sweep, config = _describe(point), variant
+            label = ", ".join(filter(None, [family, *map("=".join, sweep.items())]))
+            for layer in (nested(point), overrides):
+                _refuse_loss_of_schedule(config, layer)
+                config = _changed(config, layer)
+                _refuse_shadowed(config, layer)
+            _refuse_lost_axis(config, point)
+            config.place = place
+            if label:
+                _label(label, families.place_of(family))
+            drafts.append(Draft(label, family, sweep, config))
     _refuse_twins(drafts, document)
     return Expansion(name, seeds, drafts)
 
@@ -77,12 +81,51 @@ def expand(document: Block, overrides: Block, default_name: str) -> Expansion:
 def _changed(config: Block, changes: Block) -> Block:
     """Lays changes over a config, and drops what they make pointless."""
     refuse_unknown_keys(changes, RUN_KEYS)
-    if not takes_regressor(changes.section("agent")):
+    agent, earlier = changes.section("agent"), config.section("agent")
+    if not takes_regressor(agent):
+        if earlier and "type" not in earlier:
+            config = config.without()
+            config["agent"] = earlier.without(*keys_of_others(config, agent))
         config = config.without("regressor")
     if lengths := [key for key in LENGTH_KEYS if changes.get(key) is not None]:
         config = config.without(*set(LENGTH_KEYS) - set(lengths))
     config = merged(config, changes)
     return config.without(*(key for key, value in config.items() if value is None))
+
+
+def _without_other_agent(common: Block, variant: Block) -> Block:
+    """A variant that names a regressor means an agent that takes one."""
+    names_one = "type" in variant.section("regressor")
+    return common.without(*["agent"] * (names_one and not takes_regressor(common.section("agent"))))
+
+
+def _applying(axes: Block, agent: Block) -> Block:
+    """A baseline beside a sweep over a learner's settings is still one variant."""
+    idle = ["regressor"] * (not takes_regressor(agent))
+    idle += ["agent", "guidance", "start_from"] * (not learns(agent))
+    return axes.without(*(key for key in axes if key.split(".")[0] in idle))
+
+
+def _refuse_shadowed(config: Block, changes: Block) -> None:
+    """A key of the task that every stage sets for itself would be changed in name only."""
+    stages = config.get("schedule")
+    if not (isinstance(stages, list) and stages) or isinstance(changes.get("schedule"), list):
+        return
+    for task in changes.only("environment", "data"):
+        for key in changes.section(task):
+            dotted = f"{task}.{key}"
+            if all(isinstance(stage, Block) and _names(nested(stage), dotted) for stage in stages):
+                raise changes[task].error(
+                    key,
+                    f"every stage of the schedule sets its own {key}; change a stage's, "
+                    f"as in schedule.{len(stages) - 1}.{dotted}",
+                )
+
+
+def _refuse_lost_axis(config: Block, point: Block) -> None:
+    for dotted, value in point.items():
+        if value is not None and not dotted.startswith("schedule.") and not _names(config, dotted):
+            raise point.error(dotted, "a later change removes this key, so it would not be swept")
 
 
 def _refuse_loss_of_schedule(config: Block, changes: Block) -> None:

@@ -168,3 +168,22 @@ def _cut_term(piece: str, place: str) -> InputError:
         f"{place}: a comma inside [...] or {{...}} cut off `{piece}`; "
         'put the whole term in quotes, as in "on(A,B)"'
     )
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Quotes what we would read as a number or a boolean, which is not just what YAML would."""
+        style = None if _plain_scalar(data, "") == data else "'"
+        return self.represent_scalar(_UNTAGGED[0], data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def write_config(document: dict[str, Any]) -> str:
+    return yaml.dump(
+        document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )

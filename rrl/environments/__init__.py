@@ -10,6 +10,7 @@ ENVIRONMENTS = Registry[Environment](
         "tictactoe": "rrl.environments.tictactoe:TicTacToe",
         "pddl": "rrl.environments.pddl:Pddl",
         "rddl": "rrl.environments.rddl:Rddl",
+        "gymnasium": "rrl.environments.gymnasium:Gymnasium",
         OWN_CLASS: "rrl.environments.custom:Custom",
     },
 )

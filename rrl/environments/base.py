@@ -138,6 +138,10 @@ class Environment(Task):
         self.trial_steps = trials.steps
         return trials.samples()
 
+    def picture(self, play: Play) -> Any:
+        """How an episode looks now, as an image or an RGB array; None if it cannot be drawn."""
+        return None
+
     def describe(self, episode: Episode) -> dict[str, Any]:
         """How a trace shows the start of an episode."""
         seen = [step.situation for step in episode.steps[:1]]

@@ -14,6 +14,10 @@ from rrl.report.statistics import Estimate
 Cell: TypeAlias = str | float | Estimate
 
 
+BY_INTERVAL = "by interval"
+"""A spec: an estimate has the digits that its margin can vouch for."""
+
+
 class Column(NamedTuple):
     heading: str
     spec: str = ""  # how its numbers are formatted; none for a column of text
@@ -38,9 +42,18 @@ def _shown(cell: Cell, spec: str) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, Estimate):
-        margin = "" if math.isnan(cell.margin) else f" ± {cell.margin:{spec}}"
-        return _shown(cell.mean, spec) + margin
+        if math.isnan(cell.margin):
+            return _shown(cell.mean, spec)
+        spec = _as_precise_as(cell.margin) if spec == BY_INTERVAL and cell.margin > 1e-12 else spec
+        return f"{_shown(cell.mean, spec)} ± {_shown(cell.margin, spec)}"
+    if spec == BY_INTERVAL:
+        spec = "z.3f" if abs(cell) < 100 else ".1f"
     return "-" if math.isnan(cell) else f"{cell:{spec}}"
+
+
+def _as_precise_as(margin: float) -> str:
+    """The decimals that give a margin two significant digits."""
+    return f"z.{max(0, 1 - math.floor(math.log10(float(f'{margin:.2g}'))))}f"
 
 
 def _grid(table: Table, escape: Callable[[str], str]) -> list[list[str]]:

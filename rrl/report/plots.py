@@ -1,115 +1,111 @@
-"""Learning curves: means over seeds with 95% Student-t bands."""
+"""Learning curves, and the scores of saved models against a setting."""
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 
 from rrl.errors import InputError
-from rrl.report.statistics import margins
+from rrl.report.figures import (
+    COLOURS,
+    SUFFIXES,
+    Look,
+    draw_legend,
+    draw_line,
+    draw_reference,
+    figure,
+)
 from rrl.report.tables import seeds_text
-from rrl.storage.layout import PLOTS, SIZES, file_name
-from rrl.storage.results import Results, VariantResults
+from rrl.storage.layout import PLOTS, R_SQUARED, SIZES, file_name
+from rrl.storage.outputs import refuse_to_overwrite
+from rrl.storage.results import Across, Results, Values, VariantResults
 
-# Okabe and Ito's palette for colour-blind readers; markers tell the curves apart in grey.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888")
-_MARKERS = "os^DvPX*"
-_LINES = ("-", "--", ":", "-.")
+__all__ = ["Look", "draw_curves", "figure", "plot_across", "plot_results"]
+
 _PANELS_A_PAGE = 12
-_STYLE: Any = {
-    "text.parse_math": False,  # a label such as `$x$` is text
-    "text.usetex": False,
-    "pdf.fonttype": 42,
-    "font.size": 10,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.grid.axis": "y",
-    "grid.color": "#E4E4E4",
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-}
 _SIZE_NAMES = {"leaves": "Leaves", "nodes": "Nodes in the tree"}
-
-
-@contextmanager
-def figure(path: Path, rows: int = 1, columns: int = 1) -> Iterator[list[Axes]]:
-    """Panels to draw on, which are then saved as `path` plus `.png` and plus `.pdf`."""
-    width, height = (6.4, 4.2) if rows * columns == 1 else (4.6 * columns, 3.6 * rows)
-    with matplotlib.rc_context(_STYLE):
-        sheet = Figure(figsize=(width, height), layout="constrained")
-        yield list(sheet.subplots(rows, columns, squeeze=False).flat)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        sheet.savefig(f"{path}.png", dpi=200 if rows * columns == 1 else 130)
-        sheet.savefig(f"{path}.pdf", metadata={"CreationDate": None})
+_AS_IT_IS = Look()
 
 
 def draw_curves(
     axes: Axes, variants: Sequence[VariantResults], measure: str = "score", title: str = ""
 ) -> None:
     """A curve for each variant, with its band, its changes of stage and a legend below."""
-    counts = {seeds_text(variant) for variant in variants}
-    lines, labels = [], []
-    opacity = min(0.16, 0.6 / len(variants))  # of each band, so that many do not hide the curves
-    for index, variant in enumerate(variants):
-        if measure in variant.columns and (measure not in SIZES or _has(variant, measure)):
-            lines.append(_draw_curve(axes, variant, measure, index, opacity))
-            labels.append(variant.label + (f" (n = {seeds_text(variant)})" * (len(counts) > 1)))
+    longest = max(variants, key=lambda variant: variant.steps.max(initial=0))
+
+    def points(variant: VariantResults) -> tuple[Values, Values]:
+        return (
+            variant.curve(measure) if variant.record.learns else _levels(variant, measure, longest)
+        )
+
+    _draw(axes, variants, measure, title, points)
     for step in {step for variant in variants for step in variant.stage_changes}:
         axes.axvline(step, color="#777777", linestyle=(0, (2, 3)), linewidth=0.8, zorder=1)
-    _label_axes(axes, variants, measure)
+    units = dict.fromkeys(variant.record.unit for variant in variants)
+    axes.set_xlabel(f"Training {' or '.join(units)}")
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.margins(x=0.015)
+
+
+def _levels(
+    variant: VariantResults, measure: str, longest: VariantResults
+) -> tuple[Values, Values]:
+    """What does not learn has one level in each stage: the mean of all its tests there."""
+    steps, values = variant.curve(measure)
+    if not variant.seeds:
+        return steps, values
+    stages = variant.columns["stage"][0]
+    levels = np.array([[values[:, stages == stage].mean() for stage in stages]])
+    return np.append(steps, longest.steps[-1]), np.append(levels, levels[:, -1:], axis=1)
+
+
+def _draw(
+    axes: Axes,
+    variants: Sequence[VariantResults],
+    measure: str,
+    title: str,
+    points: Callable[[VariantResults], tuple[Values, Values]],
+) -> None:
+    counts = {seeds_text(variant) for variant in variants}
+    lines, labels, learners, baselines = [], [], itertools.count(), itertools.count()
+    opacity = min(0.16, 0.6 / len(variants))  # of each band, so that many do not hide the curves
+    for variant in variants:
+        index = next(learners if variant.record.learns else baselines)
+        if measure in variant.columns and (measure not in SIZES or _has(variant, measure)):
+            places, values = points(variant)
+            if variant.record.learns or not variant.seeds:
+                lines.append(draw_line(axes, places, values, index, opacity))
+            else:
+                lines.append(draw_reference(axes, places, values.mean(0), index))
+            labels.append(variant.label + (f" (n = {seeds_text(variant)})" * (len(counts) > 1)))
+    _label_values(axes, variants, measure)
     axes.set_title(title, loc="left")
-    axes.set_title(_basis(variants, counts), loc="right", fontsize=8, color="#555555")
+    axes.set_title(_basis(variants, counts), loc="right", fontsize="small", color="#555555")
     if lines:
-        _legend(axes, lines, labels)
+        draw_legend(axes, lines, labels)
 
 
 def _has(variant: VariantResults, measure: str) -> bool:
     return measure in variant.columns and bool(variant.columns[measure].any())
 
 
-def _draw_curve(
-    axes: Axes, variant: VariantResults, measure: str, index: int, opacity: float
-) -> Any:
-    steps, values = variant.curve(measure)
-    means = values.mean(0) if variant.seeds else steps
-    lap, place = divmod(index, len(COLOURS))
-    if len(variant.seeds) > 1:
-        margin = margins(values)
-        low, high = means - margin, means + margin
-        axes.fill_between(steps, low, high, color=COLOURS[place], alpha=opacity, linewidth=0)
-    spacing = math.ceil(max(len(steps), 1) / 13)
-    style: dict[str, Any] = {"color": COLOURS[place], "linestyle": _LINES[lap % len(_LINES)]}
-    style |= {"marker": _MARKERS[place], "markersize": 4, "markevery": (index % spacing, spacing)}
-    return axes.plot(steps, means, linewidth=1.5, **style)[0]
-
-
-def _label_axes(axes: Axes, variants: Sequence[VariantResults], measure: str) -> None:
-    record = variants[0].record
+def _label_values(axes: Axes, variants: Sequence[VariantResults], measure: str) -> None:
     name = _SIZE_NAMES.get(measure, measure.replace("_", " ").capitalize())
-    scores = {variant.record.score for variant in variants}
-    axes.set_ylabel(record.score if measure == "score" and len(scores) == 1 else name)
-    axes.set_xlabel(f"Training {record.unit}")
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 2.5, 5, 10]))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.margins(x=0.015)
-    drawn = [v.columns[measure].ravel() for v in variants if measure in v.columns]
-    values = np.concatenate([[0.0], *drawn])
+    score, *others = {variant.record.score for variant in variants}
+    axes.set_ylabel(score if measure == "score" and not others else name)
+    drawn = [v.columns[measure] for v in variants if v.seeds and measure in v.columns]
+    values = np.concatenate([[0.0], *(each.ravel() for each in drawn)])
     if np.nanmin(values) >= 0:
         is_share = np.nanmax(values) <= 1 and measure not in SIZES
         axes.set_ylim(*((-0.02, 1.02) if is_share else (0, None)))
-    elif measure == "score" and np.nanmin(values) < -1:  # an untrained model's R² has no floor
-        lowest = min([-0.1, *(value for v in variants if v.seeds for value in v.final())])
-        axes.set_ylim(lowest * 1.05, 1.02)
+    elif measure == "score" and score == R_SQUARED:  # an untrained model's has no floor
+        axes.set_ylim(min(-0.1, *(each[:, -1].min() for each in drawn)) * 1.05, 1.02)
 
 
 def _basis(variants: Sequence[VariantResults], counts: set[str]) -> str:
@@ -118,23 +114,9 @@ def _basis(variants: Sequence[VariantResults], counts: set[str]) -> str:
     return "; ".join([*seeds, *["mean and 95% interval"] * has_bands])
 
 
-def _legend(axes: Axes, lines: list[Any], labels: list[str]) -> None:
-    room = 80 if len(axes.figure.axes) == 1 else 54  # in characters
-    columns = max(1, min(len(lines), room // (max(map(len, labels)) + 8)))
-    below = matplotlib.transforms.offset_copy(axes.transAxes, axes.figure, y=-32, units="points")  # type: ignore[arg-type]
-    legend = axes.legend(
-        lines,
-        ["label"] * len(lines),  # matplotlib would hide one that starts with an underscore
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=below,
-        ncols=math.ceil(len(lines) / math.ceil(len(lines) / columns)),
-    )
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set_text(label if len(label) <= room else f"{label[: room - 25]}…{label[-24:]}")
-
-
-def plot_results(results: Results, measures: Sequence[str] = ()) -> list[Path]:
+def plot_results(
+    results: Results, measures: Sequence[str] = (), look: Look = _AS_IT_IS
+) -> list[Path]:
     """Draws each measure into the folder's `plots`, and returns the PNG files."""
     finished = [variant for variant in results.variants if variant.seeds]
     if not finished:
@@ -148,13 +130,52 @@ def plot_results(results: Results, measures: Sequence[str] = ()) -> list[Path]:
         for number, page in enumerate(pages, 1):
             parts = [file_name(measure), *["aligned"] * results.aligned]
             path = results.folder / PLOTS / "-".join(parts + [str(number)] * (number > 1))
-            _draw_page(path, page, measure, results.aligned)
+            _make_way(path)
+            is_named = bool(measures) or measure == "score"
+            own_look = look if is_named else look._replace(ylabel=None)
+            _draw_page(path, page, measure, results.aligned, own_look)
             paths.append(Path(f"{path}.png"))
     return paths
 
 
+def _make_way(path: Path) -> None:
+    for suffix in SUFFIXES:
+        refuse_to_overwrite(Path(f"{path}{suffix}"))
+
+
+def plot_across(across: Across, path: Path, measure: str, look: Look = _AS_IT_IS) -> None:
+    """Numbers are set out by their size, and other values side by side."""
+    try:
+        places, is_numeric = np.array(across.values, float), True
+    except ValueError:
+        places, is_numeric = np.arange(len(across.values), dtype=float), False
+    order = np.argsort(places)
+    _make_way(path)
+    with figure(path, size=look.size) as (axes,):
+        _draw(
+            axes,
+            across.variants,
+            measure,
+            across.name,
+            lambda v: (places[order], v.columns[measure][:, order]),
+        )
+        if is_numeric and 0 < 20 * places.min() <= places.max():
+            axes.set_xscale("log")
+            axes.xaxis.set_minor_locator(NullLocator())
+        axes.set_xticks(places, across.values)
+        axes.set_xlabel(across.key.split(".")[-1].replace("_", " ").capitalize())
+        axes.set_ylabel(axes.get_ylabel().split(", on ")[0])  # the problems may be others now
+        look.apply(axes)
+
+
 def _usual_measures(variants: Sequence[VariantResults]) -> list[str]:
-    own = (name for v in variants for name in v.measures if name not in (*SIZES, *v.counters))
+    own = (
+        name
+        for v in variants
+        for name in v.measures
+        if name not in (*SIZES, *v.counters)
+        if name == "score" or not np.array_equal(v.columns[name], v.columns["score"])
+    )
     sizes = [size for size in SIZES[1:] if any(_has(variant, size) for variant in variants)]
     return [*dict.fromkeys(own), *sizes]
 
@@ -164,26 +185,31 @@ _Panel = tuple[str, list[VariantResults]]
 
 def _panels(results: Results) -> list[_Panel]:
     """One panel while the colours last; beyond that, one for each row of the sweep."""
-    if len(results.variants) <= len(COLOURS):
+    learners = [variant for variant in results.variants if variant.record.learns]
+    if len(learners) <= len(COLOURS):
         return [(results.name, results.variants)]
+    baselines = [variant for variant in results.variants if not variant.record.learns]
     groups = defaultdict(list)
-    for variant in results.variants:
+    for variant in learners:
         parts = [variant.record.family, *map("=".join, variant.record.sweep.items())]
         title = ", ".join(filter(None, parts[:-1])) or results.name
         groups[title].append(variant.labelled(parts[-1]))
     return [
-        (title, members[start : start + len(COLOURS)])
+        (title, members[start : start + len(COLOURS)] + baselines)
         for title, members in groups.items()
         for start in range(0, len(members), len(COLOURS))
     ]
 
 
-def _draw_page(path: Path, panels: list[_Panel], measure: str, aligned: bool) -> None:
+def _draw_page(path: Path, panels: list[_Panel], measure: str, aligned: bool, look: Look) -> None:
     columns = min(3, math.ceil(math.sqrt(len(panels))))
-    with figure(path, math.ceil(len(panels) / columns), columns) as all_axes:
+    with figure(path, math.ceil(len(panels) / columns), columns, look.size) as all_axes:
         for axes, (title, variants) in zip(all_axes, panels, strict=False):
             draw_curves(axes, variants, measure, title)
             axes.set_xlabel(axes.get_xlabel() + " on the target task" * aligned)
+            (look if len(panels) == 1 else look._replace(title=None)).apply(axes)
+        if look.title and len(panels) > 1:
+            all_axes[0].figure.suptitle(look.title)
         used = all_axes[: len(panels)]
         lows, highs = zip(*(axes.get_ylim() for axes in used), strict=True)
         for axes in used:

@@ -27,6 +27,9 @@ class Comparison(NamedTuple):
     p: float = math.nan
 
 
+_SAME = Comparison(0.0, 0.0, p=1.0)
+
+
 def estimate(values: ArrayLike) -> Estimate:
     sample = np.asarray(values, float)
     if not len(sample):
@@ -47,15 +50,20 @@ def welch(first: ArrayLike, second: ArrayLike) -> Comparison:
     difference = estimate(first).mean - estimate(second).mean
     if min(map(len, samples)) < 2:
         return Comparison(difference)
-    if not any(map(np.ptp, samples)):  # no spread on either side, so t is 0/0 or unbounded
-        if samples[0][0] == samples[1][0]:
-            return Comparison(0.0, 0.0, p=1.0)
-        return Comparison(difference, math.copysign(math.inf, difference), p=0.0)
+    dust = 1e-12 * max(np.abs(sample).max() for sample in samples)
+    if all(np.ptp(sample) <= dust for sample in samples):
+        return _by_permutation(difference, *map(len, samples)) if abs(difference) > dust else _SAME
     variances = [float(sample.var(ddof=1)) / len(sample) for sample in samples]
     t = difference / math.sqrt(sum(variances))
     shares = [variance / sum(variances) for variance in variances]
     freedom = 1 / sum(s**2 / (len(sample) - 1) for s, sample in zip(shares, samples, strict=True))
     return Comparison(difference, t, freedom, float(2 * stdtr(freedom, -abs(t))))
+
+
+def _by_permutation(difference: float, first: int, second: int) -> Comparison:
+    """Without any spread there is no t. The p is then the share of the ways to deal the values out
+    that part them as cleanly, which for two a side is a third."""
+    return Comparison(difference, p=(1 + (first == second)) / math.comb(first + second, first))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

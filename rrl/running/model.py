@@ -1,34 +1,37 @@
-"""A saved model in use: it predicts, shows itself, is tested and plans."""
+"""A saved model in use: it predicts, acts, explains and shows itself, is tested and plans."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, cached_property, partial
 from os import PathLike
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-
-from rrl import agents
+from rrl.agents import AGENTS, Agent, Supervised
 from rrl.agents.episodes import follow
-from rrl.compilation import Floats, Ints
-from rrl.config.located import Block, as_block, blamed_on, merged, refuse_unknown_keys, validated
+from rrl.compilation import Floats
+from rrl.config.located import Block, as_block, merged, refuse_unknown_keys, validated
 from rrl.config.parts import Component, component, needs
-from rrl.config.resolved import REINFORCEMENT, SUPERVISED, Learning, task_component
+from rrl.config.resolved import REINFORCEMENT, Briefing, Learning, innermost
 from rrl.config.resolving import EpisodeTests, StreamTests
 from rrl.config.variants import Changes, read_changes
-from rrl.environments.base import Environment
+from rrl.environments.base import Environment, Guide, Play
 from rrl.errors import InputError
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Situation
-from rrl.registry import Registry, family_of
+from rrl.logic.facts import Fact, Situation, example, pack, pack_fact, split, unpack
+from rrl.logic.spelling import refuse_misspelt
+from rrl.logic.terms import show_predicate
+from rrl.registry import Registry
 from rrl.regressors import REGRESSORS
 from rrl.regressors.base import Example, as_example
 from rrl.running.scoring import assess, random_for_test, trace
+from rrl.running.stored_task import StoredTask, Untrusted
 from rrl.settings import SourceFile, read_text
 from rrl.storage.layout import Row
 from rrl.storage.models import SavedModel, blamed_on_damage, read_model
-from rrl.task import Metric, Task
+from rrl.task import Task
+from rrl.trees.explain import Explainer, Explanation
 
 Part = TypeVar("Part")
 
@@ -36,11 +39,11 @@ Part = TypeVar("Part")
 def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> "Model":
     """Opens a `model.json`, or a run's folder that holds one.
 
-    The model of a Python environment holds that file's source, which runs only with `trust_code`.
+    A model holds any Python of the user's that it needs, which runs only with `trust_code`.
     """
     saved = read_model(Path(path))
-    with blamed_on_damage(path):
-        return Model(saved, trust_code)
+    with blamed_on_damage(path, but=Untrusted):
+        return Model(saved, trust_code, Path(path))
 
 
 class Assessment(NamedTuple):
@@ -51,35 +54,62 @@ class Assessment(NamedTuple):
 
 
 class Model:
-    """A frozen learner, which can predict, show itself, be tested and plan."""
+    """A frozen learner."""
 
-    def __init__(self, saved: SavedModel, trust_code: bool) -> None:
-        self._saved, self._trust_code = saved, trust_code
-        self._kind = SUPERVISED if saved.agent is None else REINFORCEMENT
+    def __init__(self, saved: SavedModel, trust_code: bool, path: Path = Path()) -> None:
+        self._saved, self._stored = saved, StoredTask(saved, trust_code, path)
         self._learning = learning = Learning(
-            _part(saved.agent, "agent", agents.AGENTS),
-            _part(saved.regressor, "regressor", REGRESSORS),
+            _part(saved.agent, "agent", AGENTS), _part(saved.regressor, "regressor", REGRESSORS)
         )
-        if (not learning.agent or needs(learning.agent.cls, "regressor")) != bool(
-            learning.regressor
-        ):
+        needs_regressor = not learning.agent or needs(learning.agent.cls, "regressor")
+        if needs_regressor != bool(learning.regressor):
             raise InputError("its agent and its regressor do not go together")
-        self.name = learning.name
-        self.learner: Learner = learning.build(Bias(saved.bias), self._metric(), saved.classes)
+        if not trust_code and any(part.settings.runs_code for part in learning.parts().values()):
+            raise Untrusted
+        self.name, self._bias = learning.name, Bias(saved.bias)
+        self._guide: Callable[[], Guide] = _no_guide
+        briefing = Briefing(self._bias, self._stored.metric(), saved.classes)
+        self.learner: Learner = learning.build(briefing, guide=lambda: self._guide())
         self.learner.restore(saved.learned)
+        self._rng = Random(saved.seed)
+        self._spelt_rightly: set[bytes] = set()
 
     def predict_one(self, x: Example) -> float:
         """The value of an action in a state, a numeric target, or how well the first class fits."""
         return float(self.predict_many([x])[0])
 
     def predict_many(self, xs: Iterable[Example]) -> Floats:
-        return self.learner.predict(list(map(as_example, xs)))
+        return self.learner.predict([self._checked(as_example(x)) for x in xs])
 
     def labels(self, xs: Iterable[Example]) -> list[str | float]:
         """The class, or the number, of each example."""
-        if not isinstance(self.learner, agents.Supervised):
-            raise InputError("this model acts in an environment; only one of `data` gives labels")
-        return self.learner.labels(list(map(as_example, xs)))
+        return self._labeller.labels([self._checked(as_example(x)) for x in xs])
+
+    def act(self, facts: Iterable[Fact], actions: Iterable[Fact]) -> Fact:
+        """The best of some actions, as it was written. Ties are broken at random."""
+        if not (offered := list(actions)):
+            raise InputError("give at least one action to choose from")
+        packed = b"".join(map(pack_fact, offered))
+        self._guide = _no_guide
+        question = _Question(self._checked(Situation(pack(facts), packed, len(offered))), offered)
+        (ranking,) = self.agent.rankings([question], self._rng)
+        return offered[next(iter(ranking))]
+
+    def explain(self, facts: Iterable[Fact], action: Fact | None = None) -> Explanation:
+        """The rule that gives an action its value, with what its variables stand for."""
+        return self.explain_example(self._checked(example(facts, action)))
+
+    def explain_example(self, x: Situation) -> Explanation:
+        """Among more than two classes, it explains the one that fits best."""
+        values = [float(part.predict([x])[0]) for part, _ in self._explainers]
+        _, explainer = self._explainers[values.index(max(values))]
+        return explainer.explain(x, max(values)) if explainer else Explanation(max(values), "", {})
+
+    @cached_property
+    def _explainers(self) -> list[tuple[Any, Explainer | None]]:
+        parts = innermost(self.learner)
+        trees = (part.shown() if hasattr(part, "shown") else None for part in parts)
+        return [(part, tree and Explainer(tree)) for part, tree in zip(parts, trees, strict=True)]
 
     def size(self) -> ModelSize:
         return self.learner.size()
@@ -89,48 +119,51 @@ class Model:
 
     def evaluate(self, changes: Changes = (), seed: int | None = None) -> Assessment:
         """Without changes or a seed, this is the last test of the model's run again."""
-        kind, given = self._kind, read_changes(changes)
-        refuse_unknown_keys(given, ["evaluation", kind.task])
-        tests = given.section("evaluation")
-        refuse_unknown_keys(tests, kind)
-        other = merged(given.section(kind.task), tests.section(kind.task))
+        kind, (other, tests) = self._stored.kind, self._split(changes)
         task = self._task(other)
-        asked = validated(
-            EpisodeTests if kind == REINFORCEMENT else StreamTests, tests.without(kind.task)
+        size = getattr(
+            validated(EpisodeTests if kind == REINFORCEMENT else StreamTests, tests), kind.unit
         )
-        size = getattr(asked, kind.unit)
         if kind.unit not in tests:
             size = self._saved.test_size or size
-        rng = random_for_test(self._saved.seed if seed is None else seed, self._saved.step)
-        measures, played = assess(self.learner, task, size, rng)
+        measures, played = assess(self.learner, task, size, self.random_for(seed))
         if not isinstance(task, Environment):
             if self._saved.learned_from_task and "path" not in other:
                 measures = {"score on its own training set": measures["score"]}
             return Assessment(measures, len(getattr(task, "examples", range(size))), kind.unit, ())
-        assert self._learning.agent
-        discount = self._learning.agent.settings.discount
+        discount = getattr(self.agent.settings, "discount", 1.0)
         traces = (trace(task, episode, discount) for episode in played)
         return Assessment(measures, len(played), kind.unit, traces)
+
+    def random_for(self, seed: int | None) -> Random:
+        return random_for_test(self._saved.seed if seed is None else seed, self._saved.step)
+
+    def environment(self, changes: Changes = ()) -> Environment:
+        """The world in which it was last tested, or a changed one."""
+        _ = self.agent
+        world = self._task(self._split(changes)[0])
+        assert isinstance(world, Environment)
+        return world
 
     def plan(
         self, problem: str | PathLike[str], max_steps: int | None = None, **options: Any
     ) -> str | None:
         """A plan for a problem file, in the task's own format, or None if none is found."""
         plan = self.capability("plan", "plans for a problem file")
-        assert isinstance(self.learner, agents.Agent)
-        policy = partial(follow, self.learner)
-        found: str | None = plan(policy, _source(problem), max_steps, **options)
+        found: str | None = plan(
+            partial(follow, self.agent), _source(problem), max_steps, **options
+        )
         return found
 
     def label_file(self, examples: str | PathLike[str]) -> list[tuple[str, str | float]]:
         """The name and the predicted label of each example in a file like the training set."""
         named = self.capability("read_examples", "reads examples from a file")(_source(examples))
-        labels = self.labels(situation for _, situation in named)
+        labels = self._labeller.labels([situation for _, situation in named])
         return [(name, label) for (name, _), label in zip(named, labels, strict=True)]
 
     def capability(self, name: str, purpose: str) -> Callable[..., Any]:
         """A static method of the task's class, with the task's settings as its first argument."""
-        task = self._stored_task()
+        task = self._stored.component
         if not hasattr(task.cls, name):
             raise InputError(
                 f"this needs the model of a task that {purpose}; "
@@ -138,55 +171,65 @@ class Model:
             )
         return partial(getattr(task.cls, name), task.settings)
 
-    def _stored_task(self) -> Component[Task]:
-        return task_component(as_block(self._saved.task, "the model"), self._kind)
+    @property
+    def agent(self) -> Agent:
+        if not isinstance(self.learner, Agent):
+            raise InputError("this model labels examples; only one of an `environment` acts")
+        return self.learner
 
-    def _task(self, changes: Block) -> Any:
-        stored = as_block(self._saved.task, "the model")
-        if "type" in changes:  # the user's own file takes the place of the model's copy
-            stored = stored.without("source_file")
-        elif not self._may_build(stored):
-            raise InputError(_UNTRUSTED)
-        for key in changes.only("bias", "derived_bias"):
-            raise changes.error(key, "a model keeps the bias that it learned with")
-        block = merged(stored, changes)
-        if _family(block) != _family(stored):
-            raise changes.error("type", f"this model learned {stored.get('type')}")
-        self._stored_task()  # so that only the changes can name a file
-        task = task_component(block, self._kind, Path())
-        with blamed_on(block.place):
-            return task.build()
+    @property
+    def _labeller(self) -> Supervised:
+        if not isinstance(self.learner, Supervised):
+            raise InputError("this model acts in an environment; only one of `data` gives labels")
+        return self.learner
 
-    def _may_build(self, task: Block) -> bool:
-        return self._trust_code or _family(task) != "python"
+    def _split(self, changes: Changes) -> tuple[Block, Block]:
+        """Into those of the task, and those of the test."""
+        kind, given = self._stored.kind, read_changes(changes)
+        refuse_unknown_keys(given, ["evaluation", kind.task])
+        tests = given.section("evaluation")
+        refuse_unknown_keys(tests, kind)
+        return merged(given.section(kind.task), tests.section(kind.task)), tests.without(kind.task)
 
-    def _metric(self) -> Metric | None:
-        if self._saved.metric_from is None:
-            return None
-        block = as_block(self._saved.metric_from, "metric_from")
-        if not self._may_build(block):
-            return _WithheldDistance()
-        return task_component(block, self._kind).build().metric()
+    def _task(self, changes: Block) -> Task:
+        task = self._stored.build(changes)
+        if isinstance(task, Environment):
+            self._guide = cache(task.guide)
+        return task
 
+    def _checked(self, situation: Situation) -> Situation:
+        """A misspelt predicate would silently make every test on the right one false."""
+        one_of_each = {fact[:8]: fact for fact in split(situation.facts)}
+        if new := one_of_each.keys() - self._spelt_rightly:
+            facts = unpack(b"".join(one_of_each[word] for word in new))
+            names = [show_predicate(fact.predicate) for fact in facts]
+            refuse_misspelt(names, self._known_predicates, "these facts")
+            self._spelt_rightly |= new
+        return situation
 
-_UNTRUSTED = (
-    "this needs the Python code that is stored in the model; "
-    "if you trust it, add --trust-code (in Python, trust_code=True)"
-)
-
-
-class _WithheldDistance:
-    """Stands for a distance in code that may not run, so that the model can still be shown."""
-
-    def points(self, situations: Sequence[Situation]) -> Ints:
-        return np.zeros((sum(situation.choices for situation in situations), 1), np.int64)
-
-    def distances(self, queries: Ints, stored: Ints, handicaps: Floats | None = None) -> Floats:
-        raise InputError(_UNTRUSTED)
+    @cached_property
+    def _known_predicates(self) -> set[str]:
+        bias, fixed = self._bias, self._stored.as_saved.cls.predicates
+        known = [*bias.given_predicates(), *bias.types, *bias.rules.dynamic, *fixed]
+        return {*self._saved.predicates, *map(show_predicate, known)}
 
 
-def _family(task: Block) -> str:
-    return family_of(str(task.get("type")))
+class _Question(Play):
+    """A state that a caller has described, with no world behind it."""
+
+    def __init__(self, situation: Situation, actions: Sequence[Fact]) -> None:
+        self._seen = situation, actions
+        super().__init__(None, 1)
+
+    def observe(self) -> tuple[Situation, Sequence[Fact]]:
+        return self._seen
+
+    def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
+        return 0.0, True, False
+
+
+def _no_guide() -> Guide:
+    raise InputError("a guide needs the world's own state, and cannot act on facts alone")
 
 
 def _part(

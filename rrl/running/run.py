@@ -1,52 +1,114 @@
 """One run: a pure function from a resolved config and a seed to a curve and a model."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+import random
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rrl.agents import episodes
 from rrl.compilation import cpu_seconds
 from rrl.config.resolved import REINFORCEMENT, Briefing, RunConfig, Stage, Tasks
-from rrl.datasets.base import FiniteSet, Labelled, Stream
+from rrl.config.starting import briefing_from
+from rrl.datasets.base import FiniteSet
+from rrl.environments.base import Episode
 from rrl.errors import InputError
-from rrl.running.scoring import assess, random_for_test, score_labels
+from rrl.logic.bias import Bias
+from rrl.logic.facts import Situation
+from rrl.running.examples import CHUNK, drawn, in_passes, stratified_folds, teach
+from rrl.running.saving import saved_model
+from rrl.running.scoring import against_chance, assess, random_for_test, score_labels
 from rrl.storage.folder import Outcome
-from rrl.storage.layout import CURVE_COLUMNS, Row
-from rrl.storage.models import model_text
+from rrl.storage.layout import CURVE_COLUMNS, ENVIRONMENT_STEPS, Row
+from rrl.storage.models import SavedModel, model_from_text
+from rrl.task import Task
+from rrl.user_code.reads import Recording, recording
 
-_CHUNK = 1000  # examples held at once
+_SAMPLE = 200  # examples or episodes, from which a model learns the names of its task's predicates
 
 Progress = Callable[[float], None]
 """Hears which share of the run is done."""
 
 
 def execute(config: RunConfig, seed: int, progress: Progress = lambda _: None) -> Outcome:
-    with threadpool_limits(1):
-        return _Run(config, seed, progress).finish()
+    # Some users' learners draw from the global generators, and their runs should repeat as well.
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    with threadpool_limits(1), recording() as reads:
+        return _Run(config.for_seed(seed), seed, progress, reads).finish()
+
+
+_latest_bias: dict[str, tuple[Bias, int]] = {}
+
+
+def _bias_of(task: Task, reads: Recording) -> tuple[Bias, int]:
+    """With the trial steps that it took. The next run in this process mostly needs the same."""
+    key = task.settings.model_dump_json()
+    found = _latest_bias.pop(key, None) or (task.bias(), getattr(task, "trial_steps", 0))
+    _latest_bias.clear()
+    if not reads.late_inputs():  # which are not in the key
+        _latest_bias[key] = found
+    return found
 
 
 class _Run:
-    def __init__(self, config: RunConfig, seed: int, progress: Progress) -> None:
+    def __init__(self, config: RunConfig, seed: int, progress: Progress, reads: Recording) -> None:
+        self.started, self.reads = cpu_seconds(), reads
         self.config, self.seed, self.progress = config, seed, progress
-        self.tasks = Tasks()
-        self.briefing = Briefing.of(self.tasks.get(config.stages[0].task))
-        self.learner = config.learning.build(*self.briefing)
-        self.rng = Random(f"training {seed}")
+        self.tasks, self.tested_on = Tasks(), config.stages[0].tested_on
+        start = model_from_text(config.start_from[None]) if config.start_from else None
+        first = self.tasks.get(config.stages[0].task)
+        bias, self.trial_steps = Bias(""), 0
+        if config.learning.needs_bias and not start:
+            bias, self.trial_steps = _bias_of(first, reads)
+        self.briefing = Briefing.of(first, bias)
+        if start:
+            self.briefing = briefing_from(start, self.briefing)
+        self.learner = config.learning.build(
+            self.briefing, guide=lambda: self.tasks.guide(self.tested_on, None)
+        )
+        if start:
+            self.learner.restore(start.learned)
+        self.earlier_steps = start.step if start else 0
+        self.rng = Random(f"training {seed}" + f" after {self.earlier_steps}" * bool(start))
         self.curve: list[Row] = []
         self.stage_starts: list[Row] = []
+        self.training_steps = 0
+        self.last_test: list[Episode] = []
 
     def finish(self) -> Outcome:
-        started = cpu_seconds()
-        if self.config.evaluation.folds:
-            self._cross_validate(self.config.evaluation.folds)
+        config, reads, chance = self.config, self.reads, {}
+        if config.evaluation.folds:
+            self._cross_validate(config.evaluation.folds)
         else:
             self._follow_schedule()
-        seconds = cpu_seconds() - started
-        model = model_text(self.config, self.seed, self.briefing, self.learner)
-        return Outcome(self.curve, self.stage_starts, self.learner.counters(), seconds, model)
+        if self.last_test and config.learning.learns:
+            chance = against_chance(self.tasks.get(self.tested_on), self.last_test, self.seed)
+        model = saved_model(config, self.tasks, self.briefing, self.learner, self._sample(), reads)
+        model |= {"seed": self.seed, "step": self.earlier_steps + config.length}
+        text = SavedModel.model_validate(model).text()
+        seconds, late = cpu_seconds() - self.started, reads.late_inputs()
+        return Outcome(self.curve, self.stage_starts, self._counters(), seconds, text, chance, late)
+
+    def _sample(self) -> Sequence[Situation]:
+        task = self.tasks.get(self.tested_on)
+        if self.config.kind == REINFORCEMENT:
+            ends = (each.steps[:1] + each.steps[-1:] for each in self.last_test[:_SAMPLE])
+            return [step.situation for steps in ends for step in steps]
+        is_fixed = isinstance(task, FiniteSet)
+        examples = task.examples[:_SAMPLE] if is_fixed else task.test_examples(_SAMPLE, Random(0))
+        return [example.situation for example in examples]
+
+    def _counters(self) -> dict[str, int]:
+        """`environment_steps` is all that learning cost: training, trials and any simulation."""
+        counters: dict[str, int] = self.learner.counters()
+        if self.config.kind != REINFORCEMENT:
+            return counters
+        others = counters.get("simulated_steps", 0) + self.trial_steps
+        steps = self.training_steps
+        return counters | {"training_steps": steps, ENVIRONMENT_STEPS: steps + others}
 
     def _follow_schedule(self) -> None:
         start = 0
@@ -70,16 +132,15 @@ class _Run:
         task, guidance = self.tasks.get(stage.task), self.config.guidance
 
         def play(steps: range) -> None:
-            for step in steps:
-                if guidance and step % guidance.every < guidance.traces:
-                    episodes.train(self.learner, guide, self.rng)
-                else:
-                    episodes.train(self.learner, task, self.rng)
+            for step in steps if self.config.learning.learns else ():
+                is_guided = guidance and step % guidance.every < guidance.traces
+                episode = episodes.train(self.learner, guide if is_guided else task, self.rng)
+                self.training_steps += len(episode.steps)
                 self.progress(step / self.config.length)
 
         def show_examples(steps: range) -> None:
-            for step in steps[::_CHUNK]:
-                _learn(self.learner, examples, min(_CHUNK, steps.stop - step))
+            for step in steps[::CHUNK]:
+                teach(self.learner, examples, min(CHUNK, steps.stop - step))
                 self.progress(step / self.config.length)
 
         if self.config.kind == REINFORCEMENT:
@@ -88,20 +149,21 @@ class _Run:
                 guide = self.tasks.guide(stage.guided_on, guidance)
             return play
         is_fixed = isinstance(task, FiniteSet)
-        examples = _in_passes(task.examples, self.rng) if is_fixed else _drawn(task, self.rng)
+        examples = in_passes(task.examples, self.rng) if is_fixed else drawn(task, self.rng)
         return show_examples
 
     def _test(self, stage: int, step: int) -> Row:
-        task = self.tasks.get(self.config.stages[stage].tested_on)
-        rng = random_for_test(self.seed, step)
-        measures, _ = assess(self.learner, task, self.config.evaluation.size, rng)
+        self.tested_on = self.config.stages[stage].tested_on
+        task, size = self.tasks.get(self.tested_on), self.config.evaluation.size
+        rng = random_for_test(self.seed, self.earlier_steps + step)
+        measures, self.last_test = assess(self.learner, task, size, rng)
         return self._row(stage, step, measures)
 
     def _row(self, stage: int, step: int, measures: Row) -> Row:
         if taken := measures.keys() & set(CURVE_COLUMNS) - {"score"}:
             raise InputError(f"rename the measure {min(taken)}, which is a column of every curve")
         sizes = self.learner.size()._asdict()
-        return {"step": step, "stage": stage, **sizes, **measures, **self.learner.counters()}
+        return {"step": step, "stage": stage, **sizes, **measures, **self._counters()}
 
     def _cross_validate(self, count: int) -> None:
         """Scores come from held-out folds; sizes and the model from a learner that sees all."""
@@ -112,41 +174,15 @@ class _Run:
         folds = stratified_folds(dataset.examples, count, Random(f"folds {self.seed}"))
         for number, held_out in enumerate(folds):
             rest = [example for fold in folds if fold is not held_out for example in fold]
-            learner = self.config.learning.build(*self.briefing)
-            examples, share = _in_passes(rest, self.rng), len(rest) / len(dataset.examples)
+            learner = self.config.learning.build(self.briefing)
+            examples, share = in_passes(rest, self.rng), len(rest) / len(dataset.examples)
             truths += [example.label for example in held_out]
             for steps, so_far in zip(stretches, guesses, strict=True):
-                _learn(learner, examples, round(steps.stop * share) - round(steps.start * share))
+                teach(learner, examples, round(steps.stop * share) - round(steps.start * share))
                 so_far += learner.labels([example.situation for example in held_out])
                 self.progress((number + steps.stop / self.config.length) / (count + 1))
-        examples = _in_passes(dataset.examples, self.rng)
+        examples = in_passes(dataset.examples, self.rng)
         for steps, labels in zip(stretches, guesses, strict=True):
-            _learn(self.learner, examples, len(steps))
+            teach(self.learner, examples, len(steps))
             score = score_labels(labels, truths, numeric=not dataset.classes)
             self.curve.append(self._row(0, steps.stop, {"score": score}))
-
-
-def stratified_folds(examples: Sequence[Labelled], count: int, rng: Random) -> list[list[Labelled]]:
-    """Deals examples out in order of label, so that each fold has its share of each."""
-    ordered = sorted(rng.sample(examples, len(examples)), key=lambda example: example.label)
-    dealt = []
-    for start in range(0, len(ordered), count):  # numbers seldom tie, so mix each round
-        hand = ordered[start : start + count]
-        is_numeric = not isinstance(hand[0].label, str)
-        dealt += rng.sample(hand, len(hand)) if is_numeric else hand
-    return [dealt[fold::count] for fold in range(count)]
-
-
-def _learn(learner: Any, examples: Iterator[Labelled], count: int) -> None:
-    for done in range(0, count, _CHUNK):
-        learner.learn(list(itertools.islice(examples, min(_CHUNK, count - done))))
-
-
-def _in_passes(examples: Sequence[Labelled], rng: Random) -> Iterator[Labelled]:
-    while True:
-        yield from rng.sample(examples, len(examples))
-
-
-def _drawn(stream: Stream, rng: Random) -> Iterator[Labelled]:
-    while True:
-        yield from stream.training_examples(_CHUNK, rng)

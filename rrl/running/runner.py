@@ -1,24 +1,24 @@
 """Runs what a result folder still lacks of an experiment."""
 
-import itertools
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from tqdm import tqdm
 
-from rrl.config.design import ConfigSource, Design, load_design
+from rrl.config.design import ConfigSource, load_design
 from rrl.config.variants import Changes
-from rrl.errors import InputError
+from rrl.errors import InputError, RunsFailed
 from rrl.running.cluster import run_on_cluster
-from rrl.running.workers import Event, Finished, InFlight, run_locally
-from rrl.storage.folder import LOG, Job, ResultFolder
-from rrl.storage.layout import file_name
+from rrl.running.experiment import Experiment, Job, folder_of, share_of
+from rrl.running.workers import Attempt, Event, Finished, InFlight, run_locally
+from rrl.storage.folder import ResultFolder
+from rrl.storage.layout import LOG, file_name, run_folder
 from rrl.storage.results import Results, read_results
 
 _GATHER_SECONDS = 5
@@ -39,83 +39,80 @@ def run(
     cluster: str | None = None,
     overwrite: bool = False,
     quiet: bool = False,
+    trust_code: bool = False,
 ) -> Results:
     """Runs an experiment, given as a YAML file or a dict, into `output` (`results/<name>`).
 
     Finished runs are skipped. A run that fails is recorded and the others go on: see the
     `failed` seeds of each variant. `shard=(i, n)` does the i-th of n parts, counted from 1.
     """
-    design = load_design(config, changes, seeds)
+    design = load_design(config, changes, seeds, trust_code)
     wanted = share_of(design, shard)
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
     if jobs and cluster:
         raise InputError("jobs counts local processes; on a cluster, start as many Dask workers")
-    folder = ResultFolder(output_folder(design, output), design, overwrite)
-    failures = fill({folder: wanted}, jobs, cluster, quiet)
-    return replace(read_results(folder.path), just_failed=failures)
-
-
-def output_folder(design: Design, output: str | PathLike[str] | None) -> Path:
-    return Path("results", file_name(design.name)) if output is None else Path(output)
-
-
-def share_of(design: Design, shard: tuple[int, int] | None) -> list[Job]:
-    """A shard's jobs, in an order that gives every variant its first seeds early."""
-    index, count = shard or (1, 1)
-    if not 1 <= index <= count:
-        raise InputError(f"there is no shard {index}/{count}: they go from 1 to {count}")
-    # Dealt out by variant, so that no shard gets all the seeds of the slowest one.
-    jobs = [Job(variant, seed) for variant in design.variants for seed in design.seeds]
-    return sorted(jobs[index - 1 :: count], key=lambda job: job.seed)
+    path = Path("results", file_name(design.name)) if output is None else Path(output)
+    failures = fill([Experiment(design, path, wanted)], jobs, cluster, overwrite, quiet)
+    return replace(read_results(path), just_failed=failures)
 
 
 def fill(
-    wanted: Mapping[ResultFolder, list[Job]],
-    processes: int | None,
-    cluster: str | None,
-    quiet: bool,
+    experiments: Sequence[Experiment],
+    processes: int | None = None,
+    cluster: str | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
 ) -> int:
-    """Does those of each folder's jobs that are not finished, and returns how many failed.
+    """Does those of each experiment's jobs that are not finished, and returns how many failed.
 
-    A run that several variants or folders have in common is done once.
+    A run that several variants or experiments have in common is done once.
     """
-    waiting: _Waiting = defaultdict(list)
-    for folder, jobs in wanted.items():
-        for job in itertools.filterfalse(folder.is_finished, jobs):
-            waiting[job.identity].append((folder, job))
-    total, left = (sum(map(len, each.values())) for each in (wanted, waiting))
-    with closing(_Display(len(waiting), quiet)) as display:
-        for note in (note for folder in wanted for note in folder.design.notes):
+    with ExitStack() as stack:
+        folders = [stack.enter_context(folder_of(each, overwrite)) for each in experiments]
+        waiting: _Waiting = defaultdict(list)
+        for folder, experiment in zip(folders, experiments, strict=True):
+            left = [j for j in experiment.jobs if not folder.is_finished(j.variant.label, j.seed)]
+            for job in left:
+                waiting[job.identity].append((folder, job))
+            if not left:
+                folder.take_over()
+        display = stack.enter_context(closing(_Display(len(waiting), quiet)))
+        for note in (note for each in experiments for note in each.design.notes):
             display.say(f"Note: {note}")
-        if left < total:
-            display.say(f"{total - left} of {total} runs are already finished.")
+        total = sum(len(each.jobs) for each in experiments)
+        if done := total - sum(map(len, waiting.values())):
+            display.say(f"{done} of {total} runs are already finished.")
         if not waiting:
             return 0
+        for folder in folders:
+            stack.callback(folder.gather)
         jobs = [twins[0][1] for twins in waiting.values()]
         events = run_on_cluster(jobs, cluster) if cluster else run_locally(jobs, processes)
-        try:
-            with closing(events):
-                return _record(events, waiting, display)
-        finally:
-            for folder in wanted:
-                folder.gather()
+        return _record(stack.enter_context(closing(events)), waiting, display)
 
 
 def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> int:
+    """Earlier results give way only to a run that has succeeded, and failures wait."""
     failures, changed = 0, set()
+    held_back: dict[ResultFolder, list[tuple[Job, Attempt]]] = defaultdict(list)
     gather_at = time.monotonic() + _GATHER_SECONDS
     for event in events:
         match event:
             case InFlight(runs):
                 display.advance(runs)
-            case Finished(done, (outcome, cause, log)):
+            case Finished(done, attempt):
+                outcome = attempt.outcome
                 for folder, job in waiting[done.identity]:
-                    folder.save(job, outcome, log)
+                    held_back[folder].append((job, attempt))
+                    is_saved = bool(outcome) or not folder.holds_others
+                    for each, ended in held_back.pop(folder) if is_saved else ():
+                        folder.save(each.variant.label, each.seed, ended.outcome, ended.log)
                     changed.add(folder)
                     if outcome is None:
                         failures += 1
-                        display.say(f"{job} failed: {cause}\n  see {folder.folder_of(job) / LOG}")
+                        log = folder.path / run_folder(job.variant.label, job.seed) / LOG
+                        display.say(f"{job} failed: {attempt.cause}" + f"\n  see {log}" * is_saved)
                 display.finish(done, outcome.curve[-1]["score"] if outcome else None)
                 if (started := time.monotonic()) > gather_at:
                     while changed:
@@ -124,6 +121,9 @@ def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> 
                     gather_at = started + max(_GATHER_SECONDS, 50 * spent)
             case str():
                 display.say(event)
+    if held_back:
+        kept = next(iter(held_back)).path
+        raise RunsFailed(f"every run failed, so the earlier results in {kept} are kept")
     return failures
 
 

@@ -4,15 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
-from statistics import fmean
+from statistics import fmean, pvariance
 from typing import Any
 
 from rrl.agents import episodes
+from rrl.agents.baselines import RandomPlay
 from rrl.datasets.base import FiniteSet
 from rrl.environments.base import Environment, Episode
 from rrl.errors import InputError
-from rrl.logic.facts import unpack
-from rrl.storage.layout import Row
+from rrl.logic.facts import Situation, unpack
+from rrl.storage.layout import CHANCE_COLUMNS, Row
+
+_RANDOM_EPISODES = 50
 
 
 def random_for_test(seed: int, step: int) -> Random:
@@ -30,6 +33,19 @@ def assess(learner: Any, task: Any, size: int | None, rng: Random) -> tuple[Row,
     guesses = learner.labels([example.situation for example in examples])
     truths = [example.label for example in examples]
     return {"score": score_labels(guesses, truths, numeric=not task.classes)}, []
+
+
+def against_chance(task: Environment, played: Sequence[Episode], seed: int) -> Row:
+    """Whether a test's episodes beat random play by more than twice the standard error."""
+    agent, count = (
+        RandomPlay(RandomPlay.Settings(type="random", discount=1)),
+        min(len(played), _RANDOM_EPISODES),
+    )
+    by_chance = episodes.test(agent, task, count, Random(f"chance {seed}"))
+    ours, theirs = ([task.measures(each)["score"] for each in it] for it in (played, by_chance))
+    error = math.sqrt(sum(pvariance(scores) / len(scores) for scores in (ours, theirs)))
+    beats = fmean(ours) - fmean(theirs) > 2 * error + 1e-9
+    return dict(zip(CHANCE_COLUMNS, (fmean(theirs), int(beats)), strict=True))
 
 
 def _means(measured: list[dict[str, float]]) -> Row:
@@ -58,4 +74,10 @@ def trace(environment: Environment, episode: Episode, discount: float) -> dict[s
     return environment.describe(episode) | {
         "actions": [str(unpack(step.action)[0]) for step in episode.steps],
         "return": math.fsum(rewards),
+        "states": [fact_texts(step.situation) for step in episode.steps],
+        "rewards": [step.reward for step in episode.steps],
     }
+
+
+def fact_texts(situation: Situation) -> list[str]:
+    return [str(fact) for fact in unpack(situation.facts + situation.static)]

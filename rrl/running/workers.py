@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -16,11 +17,12 @@ from typing import Any, NamedTuple
 
 from rrl.config.resolved import RunConfig
 from rrl.errors import InputError
+from rrl.running.experiment import Job
 from rrl.running.run import Progress, execute
-from rrl.storage.folder import Job, Outcome
+from rrl.storage.folder import Outcome
 
 _PROGRESS_SECONDS = 0.2
-_POLL_SECONDS = 0.02
+POLL_SECONDS = 0.02
 _MAX_OUTPUT = 1_000_000  # characters of a run's printing that its log keeps
 
 
@@ -45,7 +47,7 @@ Event = Finished | InFlight | str
 """Text is for the user to see."""
 
 
-def attempt(config: RunConfig, seed: int, progress: Progress = lambda _: None) -> Attempt:
+def _attempt(config: RunConfig, seed: int, progress: Progress) -> Attempt:
     try:
         return Attempt(execute(config, seed, progress))
     except (Exception, SystemExit) as error:
@@ -56,50 +58,52 @@ def attempt(config: RunConfig, seed: int, progress: Progress = lambda _: None) -
 def run_locally(jobs: Sequence[Job], processes: int | None) -> Generator[Event, None, None]:
     import loky
 
-    waiting = deque(jobs)
-    slots = [_Slot() for _ in range(min(processes or loky.cpu_count(), len(jobs)))]
+    waiting, going = deque(jobs), dict[Slot, Job]()
+    slots = [Slot() for _ in range(min(processes or loky.cpu_count(), len(jobs)))]
     try:
-        while waiting or any(slot.job for slot in slots):
+        while waiting or going:
             for slot in slots:
-                if waiting and not slot.job:
-                    slot.start(waiting.popleft())
-            busy = [slot for slot in slots if slot.job]
-            connection.wait([slot.line for slot in busy], _POLL_SECONDS)
-            for slot in busy:
-                yield from slot.news()
+                if waiting and slot not in going:
+                    job = going[slot] = waiting.popleft()
+                    slot.start(job.config, job.seed)
+            connection.wait([slot.line for slot in going], POLL_SECONDS)
+            for slot in list(going):
+                for news in slot.news():
+                    yield news if isinstance(news, str) else Finished(going.pop(slot), news)
             yield InFlight(sum(slot.share for slot in slots))
     finally:
         for slot in slots:
             slot.close()
 
 
-class _Slot:
+class Slot:
     """A pool of one worker, with a line on which the worker tells of its progress and output."""
 
     def __init__(self) -> None:
-        self.job: Job | None = None
         self.share = 0.0
         self._pool: Any = None
+        # Between two runs, loky replaces a worker that has grown. That is all to the good.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="loky")
 
-    def start(self, job: Job) -> None:
+    def start(self, config: RunConfig, seed: int) -> None:
         import loky
 
         if self._pool is None:
             self.line, self._far_end = Pipe()
             self._pool = loky.ProcessPoolExecutor(
-                1, initializer=_become_worker, initargs=(self._far_end,), env=_ONE_THREAD
+                1, initializer=_become_worker, initargs=(self._far_end,), env=_ENVIRONMENT
             )
         try:
             with _interrupts_held():
-                self._future = self._pool.submit(_attempt_in_worker, job.variant.config, job.seed)
+                self._future = self._pool.submit(_attempt_in_worker, config, seed)
         except BrokenExecutor:  # it died between two runs
             self.close()
-            return self.start(job)
-        self.job, self._output = job, io.StringIO()
+            return self.start(config, seed)
+        self._output = io.StringIO()
         return None
 
-    def news(self) -> Iterator[Event]:
-        assert self.job
+    def news(self) -> Iterator[str | Attempt]:
+        """What the user should see and, at the end, how the run went."""
         done = self._future.done()  # asked first, so that the line then holds the run's last words
         deadline = time.monotonic() + _PROGRESS_SECONDS
         while self.line.poll() and (done or time.monotonic() < deadline):
@@ -113,9 +117,8 @@ class _Slot:
                 if is_notice and text.strip():
                     yield text.rstrip()
         if done:
-            ended = self._result()
-            job, self.job, self.share = self.job, None, 0.0
-            yield Finished(job, ended._replace(log=self._output.getvalue() + ended.log))
+            ended, self.share = self._result(), 0.0
+            yield ended._replace(log=self._output.getvalue() + ended.log)
 
     def _result(self) -> Attempt:
         try:
@@ -147,7 +150,8 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT["PYTHONHASHSEED"] = "0"  # so that a user's sets of strings keep one order
 _line_to_parent: Any = None
 _MESSAGE_CHARACTERS = 2000  # short enough to be sent in one piece, even by a dying worker
 
@@ -187,4 +191,4 @@ def _attempt_in_worker(config: RunConfig, seed: int) -> Attempt:
             due = now + _PROGRESS_SECONDS
             _line_to_parent.send(share)
 
-    return attempt(config, seed, progress)
+    return _attempt(config, seed, progress)

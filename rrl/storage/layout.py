@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from rrl.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
 MANIFEST = "experiment.json"
 RESOLVED = "resolved.yaml"
@@ -20,10 +20,17 @@ STAGE_STARTS = "stage_starts.csv"
 RUNS = "runs.csv"
 RUN_FOLDERS = "runs"
 PLOTS = "plots"
+CONFIG = "config.yaml"
+INPUTS = "inputs"
+RECORD, MODEL, LOG = "result.json", "model.json", "log.txt"  # in the folder of a run
 
 SIZES = ("leaves", "nodes", "stored_examples")
 CURVE_COLUMNS = ("variant", "seed", "step", "stage", "score", *SIZES)
 RUN_COLUMNS = ("variant", "seed", "status", "score", *SIZES, "cpu_seconds", "model")
+CHANCE_COLUMNS = ("random_score", "beats_random")  # the last of runs.csv
+MAX_TEST_SIZE = 1_000_000
+ENVIRONMENT_STEPS = "environment_steps"
+R_SQUARED, TOTAL_REWARD = "R²", "Total reward"  # the scores that are not shares
 
 Row: TypeAlias = dict[str, Any]
 
@@ -35,6 +42,7 @@ class VariantRecord(BaseModel):
     unit: str  # what a step is
     stages: list[int] = Field(min_length=1)  # their lengths
     score: str  # what the score means
+    learns: bool = True  # new in format 2
     config: dict[str, Any]
 
 
@@ -45,6 +53,7 @@ class Manifest(BaseModel):
     code: str
     versions: dict[str, str]
     variants: list[VariantRecord]
+    inputs: list[str] = []  # the copies that the folder's config names; new in format 2
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -60,6 +69,10 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
+def run_folder(label: str, seed: int) -> Path:
+    return Path(RUN_FOLDERS, file_name(label), f"seed-{seed}")
+
+
 def file_name(text: str) -> str:
     """The text itself where it is safe as a name in a folder; else a likeness and a digest."""
     if re.fullmatch(r"\w([\w .,=()+-]{0,58}[\w)])?", text):
@@ -68,12 +81,14 @@ def file_name(text: str) -> str:
     return f"{likeness or '_'}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """After a kill or a full disk, the file is either whole or as it was before."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            file.write(text)
+        with draft.open("wb") as file:
+            file.write(
+                content.encode(errors="backslashreplace") if isinstance(content, str) else content
+            )
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -4,7 +4,7 @@ import csv
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +39,8 @@ class VariantResults:
     models: list[Path]
     counters: list[str]
     columns: dict[str, Values]  # those of the curves
+    random_scores: Values  # of random play in the last test; NaN where that was not tried
+    at_chance: list[int]  # the seeds that ended no better than that
 
     @property
     def measures(self) -> list[str]:
@@ -69,16 +71,22 @@ class VariantResults:
         return values[:, np.searchsorted(steps, step)]
 
     def area(self, measure: str = "score") -> Values:
-        """The area under each curve, over its length: the mean height."""
+        """The area under each curve, over its length: the mean height.
+
+        R² has no floor, and an untrained model's would swamp the rest, so there it counts from 0.
+        """
         steps, values = self.curve(measure)
         if not self.seeds:
             return np.empty(0)
+        if measure == "score" and self.record.score == layout.R_SQUARED:
+            values = np.maximum(values, 0)
         return np.asarray(np.trapezoid(values, steps) / np.ptp(steps))
 
-    def steps_to(self, level: float, measure: str = "score") -> Values:
+    def steps_to(self, level: float, measure: str = "score", falling: bool = False) -> Values:
         """The step of the first test that reaches a level; NaN for a run in which none does."""
         steps, values = self.curve(measure)
-        return np.array([next(iter(steps[row >= level - 1e-12]), math.nan) for row in values])
+        beyond = (level - values if falling else values - level) >= -1e-12
+        return np.array([next(iter(steps[row]), math.nan) for row in beyond])
 
     def last_stages(self, count: int = 1) -> "VariantResults":
         """Only the last stages, with steps counted from their start: transfer beside scratch."""
@@ -108,9 +116,28 @@ class Results:
         hint = did_you_mean(label, (variant.label for variant in self.variants))
         raise InputError(f"{self.folder} has no variant {label}; {hint}")
 
+    def only(self, labels: Sequence[str]) -> "Results":
+        """Some variants, in the order given. A key of `variants` stands for its whole sweep."""
+        chosen = [
+            variant
+            for label in labels
+            for variant in [v for v in self.variants if v.record.family == label] or [self[label]]
+        ]
+        return replace(self, variants=list({v.label: v for v in chosen}.values()) or self.variants)
+
     def last_stages(self, count: int = 1) -> "Results":
         variants = [variant.last_stages(count) for variant in self.variants]
         return replace(self, variants=variants, aligned=True)
+
+
+class Across(NamedTuple):
+    """An experiment's models, tested at each value of a setting: a column of results for each."""
+
+    name: str
+    folder: Path
+    key: str
+    values: list[str]
+    variants: list[VariantResults]
 
 
 def find_results(root: Path) -> list[Results]:
@@ -168,6 +195,8 @@ def _variant(
         else np.empty((0, 0))
         for name in dict.fromkeys([*layout.CURVE_COLUMNS[1:], *_filled(tests)])
     }
+    fixed = (*layout.RUN_COLUMNS, *layout.CHANCE_COLUMNS)
+    score, beats = ([finished[seed].get(it) for seed in seeds] for it in layout.CHANCE_COLUMNS)
     return VariantResults(
         label=record.label,
         record=record,
@@ -176,8 +205,10 @@ def _variant(
         planned=planned,
         cpu_seconds=np.array([float(finished[seed]["cpu_seconds"]) for seed in seeds]),
         models=[folder / finished[seed]["model"] for seed in seeds],
-        counters=[name for name in _filled(runs) if name not in layout.RUN_COLUMNS],
+        counters=[name for name in _filled(runs) if name not in fixed],
         columns=columns,
+        random_scores=np.array([float(each or "nan") for each in score]),
+        at_chance=[seed for seed, did in zip(seeds, beats, strict=True) if did == "0"],
     )
 
 

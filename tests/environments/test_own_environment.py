@@ -6,10 +6,14 @@ from random import Random
 import pytest
 
 from rrl.agents import episodes
+from rrl.agents.baselines import Guided
 from rrl.agents.q_learning import QLearning
-from rrl.environments.custom import Custom, UserCodeError
+from rrl.environments.base import ValueEnvironment
+from rrl.environments.custom import Custom
 from rrl.errors import InputError
+from rrl.logic.facts import unpack
 from rrl.regressors import REGRESSORS
+from rrl.user_code.project import UserCodeError
 from tests.shared_data import ROOT
 
 LADDER = """\
@@ -38,6 +42,12 @@ def ladder(more="", **arguments):
     return Custom(Custom.Settings(**{"type": "ladder.py:Ladder", "source_file": file} | arguments))
 
 
+def check(environment):
+    """What a run does with it."""
+    environment.measures(episodes.train(q_learner(environment, "rib"), environment, Random(0)))
+    episodes.test(q_learner(environment), environment, 1, Random(0))
+
+
 def q_learner(environment, name="tg"):
     regressor = REGRESSORS.find(name)(environment.bias(), metric=environment.metric())
     return QLearning(QLearning.Settings(), regressor)
@@ -51,7 +61,7 @@ def play(environment, guided=False):
 def test_the_example_is_short_random_and_sound():
     path = ROOT / "configs/custom/workshop.py"
     environment = Custom(Custom.Settings(type=f"{path}:Workshop", slip=0.5))
-    environment.check()
+    assert isinstance(environment, ValueEnvironment)
     assert len(path.read_text().splitlines()) < 60
     start = environment.reset(Random(0))
     rngs = [Random(seed) for seed in range(20)]
@@ -77,7 +87,6 @@ def test_an_own_score_and_bias_replace_the_defaults():
         "bias = 'action(up). action(down). rmode(on(#[r1])).'\n"
         "def score(self, rewards, terminated): return 0.25"
     )
-    environment.check()
     assert len(environment.bias().modes) == 1
     assert environment.measures(play(environment))["score"] == 0.25
 
@@ -99,7 +108,6 @@ def test_an_episode_that_never_ends_is_truncated(more, steps):
     assert (len(episode.steps), episode.terminated) == (steps, False)
     assert episode.cut_at is not None
     assert environment.measures(episode)["score"] == 0
-    assert "no trial episode" in environment.notes()[0]
 
 
 def test_a_state_with_no_action_ends_the_episode():
@@ -120,28 +128,21 @@ def test_a_state_with_no_action_ends_the_episode():
         ("def step(s, state, a, rng): return 0, 1, False", "must return .*terminated, truncated"),
         ("def step(s, state, a, rng): return 0, 1, False, {}", "the last two True or False"),
         ("def step(self, action): pass", r"needs the method step\(self, state, action, rng\)"),
-        ("def reset(self, rng): self.state = 0", "reset must return a state"),
         ("def facts(self, state): return 'on(a)'", "facts must return a list"),
         ("def facts(self, state): return ['on(A)']", "has the variable A"),
         ("def facts(self, state): return [['on', 'a']]", "use a string or a tuple"),
         ("def facts(self, state): return [('on', None)]", "strings or numbers, not None"),
         ("def facts(self, state): return [('at', float('inf'))]", "finite numbers"),
         ("def facts(self, state): return iter(int, 1)", "passes the limit"),
-        ("def actions(self, state): return []", "no action in any start state"),
+        ("def actions(self, state): return []", "no start state has a legal action"),
         ("def actions(self, state): return [0, 1]", "actions gave 0: a fact is written"),
         ("def guide(self, state, rng): return 'jump'", "not among the state's actions"),
         ("def score(self, rewards, terminated): return 2", "between 0 and 1"),
         ("def distance(self, a, b, c, d): return -1", "negative distance"),
         ("max_steps = 0", "max_steps must be a positive integer"),
-        ("bias = 'action(up). rmode(on(-X)).'", r"no action\(...\) line for down/0"),
+        ("bias = 'action(up). rmode(on(-X)).'", "no .* line for the action down/0"),
         ("bias = 'rmode(on(-X)'", "Ladder.bias, line 1"),
         ("def reset(self, rng): return __import__('time').time_ns()", "reset is not repeatable"),
-        (
-            "def reset(self, rng): return [0]\n"
-            "def facts(self, state): return [('on', len(state))]\n"
-            "def step(self, state, a, rng): return state.append(0) or (state, 0, False, False)",
-            "line 19: Ladder.step changes the state that it is given",
-        ),
         (
             "def step(self, state, a, rng): self.rungs += 1; return self.rungs, 0, False, False",
             "step is not repeatable",
@@ -150,7 +151,7 @@ def test_a_state_with_no_action_ends_the_episode():
 )
 def test_check_explains_a_fault(more, message):
     with pytest.raises(InputError, match=message):
-        ladder(more).check()
+        check(ladder(more))
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,7 @@ def test_check_explains_a_fault(more, message):
 )
 def test_an_exception_shows_the_users_line(more, shown):
     with pytest.raises(UserCodeError, match=f"ladder.py, {shown}"):
-        ladder(more).check()
+        check(ladder(more))
 
 
 @pytest.mark.parametrize(
@@ -188,3 +189,53 @@ def test_a_file_saved_on_windows_works(tmp_path):
     path = tmp_path / "my échelle.py"
     path.write_text(LADDER.replace("    ", "\t"), encoding="utf-8-sig", newline="\r\n")
     assert play(Custom(Custom.Settings(type=f"{path}:Ladder"))) == play(ladder())
+
+
+STATE_IN_PLACE = """\
+def reset(self, rng): return [0]
+def facts(self, state): return [("on", state[0])]
+def step(self, state, action, rng):
+    state[0] = state[0] + 1 if action == "up" else 0
+    return state, float(state[0] == 3), state[0] == 3, False
+"""
+STATE_ON_SELF = """\
+def reset(self, rng): self.rung = 0
+def facts(self, state): return [("on", self.rung)]
+def step(self, state, action, rng):
+    self.rung = self.rung + 1 if action == "up" else 0
+    return None, float(self.rung == 3), self.rung == 3, False
+"""
+HIDDEN_CLOCK = """\
+clock = [0]
+def reset(self, rng): self.clock[0] = 0; return 0
+def step(self, state, action, rng):
+    self.clock[0] += 1
+    state = state + 1 if action == "up" else 0
+    return state, float(state == 3), state == 3, self.clock[0] > 50
+"""
+
+
+@pytest.mark.parametrize("more", [STATE_IN_PLACE, STATE_ON_SELF, HIDDEN_CLOCK])
+def test_a_class_may_keep_its_own_state(more):
+    environment = ladder(f"{more}def guide(self, state, rng): return 'up'")
+    assert not isinstance(environment, ValueEnvironment)
+    agent = Guided(Guided.Settings(type="guide"), environment.guide)
+    played = episodes.test(agent, environment, 100, Random(0))
+    assert {tuple(environment.measures(each).values()) for each in played} == {(1, 1, 3)}
+
+
+def test_without_a_method_the_score_is_the_total_reward():
+    more = "max_steps = 7\ndef step(self, state, action, rng): return state, 1.5, False, False"
+    assert ladder(more).measures(play(ladder(more)))["score"] == 10.5
+    assert ladder(more, score_by="success").measures(play(ladder(more)))["score"] == 0
+
+
+def test_the_order_in_which_facts_are_listed_does_not_matter():
+    facts = [("on", n) for n in range(100)] + ["on(7)"]
+    for count in (5, len(facts)):
+        one, other = (
+            ladder(f"def facts(self, state): return {each}").observe(0)[0]
+            for each in (facts[-count:], facts[-count:][::-1])
+        )
+        assert one == other
+        assert len(unpack(one.facts)) == min(count, 100)

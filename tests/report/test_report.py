@@ -41,7 +41,10 @@ def test_intervals_and_welch_agree_with_scipy():
 
 def test_samples_without_spread_or_size():
     assert welch([1, 1], [1, 1]).p == 1
-    assert welch([1, 1], [0, 0]).p == 0
+    for first, second in [([1, 1], [0, 0]), ([0.3] * 5, [0.1] * 5), ([1] * 3, [0] * 3)]:
+        expected = stats.permutation_test((first, second), lambda a, b: np.mean(a) - np.mean(b))
+        assert welch(first, second).p == pytest.approx(expected.pvalue)
+    assert welch([0.1 + 0.2, 0.3], [0.3, 0.3]).p == 1
     assert math.isnan(welch([1], [0, 2]).p)
     assert math.isnan(estimate([1]).margin)
 

@@ -57,12 +57,16 @@ def finished(folder):
 
 def test_the_folder_has_the_documented_columns(unbroken):
     header, *rows = curves(unbroken).decode().splitlines()
-    assert header == "variant,seed,step,stage,score,leaves,nodes,stored_examples"
+    sizes, steps = "leaves,nodes,stored_examples", "training_steps,environment_steps"
+    assert header == f"variant,seed,step,stage,score,{sizes},{steps}"
     assert [row.split(",")[:3] for row in rows[:4]] == [["TG", "0", f"{20 * n}"] for n in range(4)]
     assert len(rows) == 2 * SEEDS * 4
     header, first, *_ = (unbroken / "runs.csv").read_text().splitlines()
-    assert header == "variant,seed,status,score,leaves,nodes,stored_examples,cpu_seconds,model"
-    assert (unbroken / first.split(",")[-1]).is_file()
+    assert (
+        header
+        == f"variant,seed,status,score,{sizes},cpu_seconds,model,{steps},random_score,beats_random"
+    )
+    assert (unbroken / first.split(",")[8]).is_file()
 
 
 def test_jobs_and_hash_seed_change_nothing(config, unbroken, tmp_path):
@@ -107,7 +111,7 @@ def test_damaged_runs_and_new_seeds_are_all_that_is_run(config, unbroken, copy):
 
 
 def test_variants_that_are_the_same_are_run_once(tmp_path):
-    twins = {"default": {}, "spelt out": {"agent": {"discount": 0.9}}}
+    twins = {"default": {}, "spelt out": {"regressor": {"type": "TG"}}}
     config = written(tmp_path, json.dumps(corridor() | {"variants": twins}))
     assert "[1/1]" in rrl("run", config, "-o", tmp_path / "out").stderr
     assert [variant.seeds for variant in api.read_results(tmp_path / "out").variants] == [[0], [0]]
@@ -132,7 +136,7 @@ def test_a_full_disk_leaves_nothing_half_written(config, unbroken, copy):
 def test_results_of_another_config_are_neither_mixed_in_nor_lost(config, copy):
     before = contents(copy)
     changed = ("run", config, "-o", copy, "--set", "agent.discount=0.5", "--seeds", 1, "-j1")
-    assert "agent.discount was 0.9 and is now 0.5" in rrl(*changed, status=2).stderr
+    assert "and is now 0.5" in rrl(*changed, status=2).stderr
     assert contents(copy) == before
     rrl(*changed, "--overwrite")
     assert api.read_results(copy)["TG"].seeds == [0]

@@ -14,7 +14,7 @@ RESULTS = api.read_results(FOLDER)
 
 def test_the_folder_gives_tables_and_plots(tmp_path):
     assert [variant.seeds for variant in RESULTS.variants] == [[0, 1]] * 10
-    assert f"{RESULTS['TG'].final().mean():.3f}" in rrl("table", FOLDER).stdout
+    assert f"{RESULTS['TG'].final().mean():.2f}" in rrl("table", FOLDER).stdout
     rrl("plot", shutil.copytree(FOLDER, tmp_path / "copy"), "--measure", "score")
     assert (tmp_path / "copy/plots/score.png").is_file()
 

@@ -52,7 +52,10 @@ def test_evaluate_traces_the_episodes_that_it_scores(tmp_path):
     changes = ("--set", "evaluation.environment.blocks=2", "--set", "evaluation.episodes=30")
     printed = rrl("evaluate", saved(tmp_path), *changes, "--trace", tmp_path / "t.jsonl").stdout
     episodes = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
-    assert [list(episode) for episode in episodes] == [["start", "goal", "actions", "return"]] * 30
+    keys = ["start", "goal", "actions", "return", "states", "rewards"]
+    assert [list(episode) for episode in episodes] == [keys] * 30
+    assert all(len(e["states"]) == len(e["rewards"]) == len(e["actions"]) for e in episodes)
+    assert all(set(e["start"]) < set(e["states"][0]) for e in episodes)
     assert {len(episode["start"]) for episode in episodes} == {2}
     solved = [episode for episode in episodes if episode["return"]]
     discount = json.loads(trained("tg").model)["agent"]["discount"]

@@ -137,6 +137,11 @@ class Blocks(ValueEnvironment[State]):
         )
         return {"start": [f"on({block},{below})" for block, below in pairs], "goal": goal}
 
+    def picture(self, play: Any) -> Any:
+        from rrl.environments.blocks.picture import draw
+
+        return draw(play.state.stacks, play.state.named, self.describe(play.episode)["goal"])
+
 
 def _stack_facts(stack: Stack) -> list[Fact]:
     return [*zip(itertools.repeat("on"), stack, (FLOOR, *stack)), ("clear", stack[-1])]

@@ -106,6 +106,11 @@ class TicTacToe(ValueEnvironment[Board]):
         start = episode.start
         return {"start": [f"{mark}({cell})" for mark, cell in _marks(start) if mark != "empty"]}
 
+    def picture(self, play: Any) -> Any:
+        from rrl.environments.tictactoe.picture import draw
+
+        return draw(*play.state)
+
 
 def _marks(board: Board) -> list[Any]:
     return [

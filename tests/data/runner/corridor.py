@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import threading
 import time
 from pathlib import Path
 
@@ -30,7 +29,7 @@ class Corridor:
         return following, float(following == self.length), following == self.length, False
 
     def score(self, rewards, terminated):
-        if multiprocessing.parent_process() or threading.current_thread().name != "MainThread":
+        if multiprocessing.parent_process():
             self._misbehave()  # in a worker, and so past the check of the config
         return float(terminated)
 
@@ -42,7 +41,7 @@ class Corridor:
             os.kill(os.getpid(), signal.SIGKILL)
         if self.fault == "stall" and not self.flag.exists():
             self.flag.mkdir()
-            (self.flag / str(os.getpid())).touch()
+            (self.flag / str(os.getppid())).touch()
             time.sleep(600)
 
 
