@@ -5,7 +5,7 @@ Loading and unloading fail one time in five. The only reward is 100, once all ha
 
 
 class BoxWorld:
-    def __init__(self, crates=2, towns=3):
+    def __init__(self, crates=3, towns=3):
         self.crates = [f"k{number}" for number in range(crates)]
         self.towns = [f"t{number}" for number in range(towns)]
         self.max_steps = 15 * crates

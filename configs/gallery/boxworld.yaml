@@ -1,3 +1,3 @@
-environment: {type: "boxworld.py:BoxWorld", crates: 2, towns: 3}
+environment: {type: "boxworld.py:BoxWorld", crates: 3, towns: 3}
 evaluation:
   environment: {crates: 8, towns: 6}

@@ -6,7 +6,7 @@ STEPS = {"left": -1, "stay": 0, "right": 1}
 class Dodge:
     max_steps = 40
 
-    def __init__(self, width=4):
+    def __init__(self, width=6):
         self.width = width
 
     def reset(self, rng):
@@ -23,7 +23,7 @@ class Dodge:
         column, rocks = state[0] + STEPS[action], state[1]
         hit = (column, 1) in rocks
         falling = [(x, height - 1) for x, height in rocks if height > 1]
-        new = [(x, 3) for x in rng.sample(range(self.width), self.width // 4)]
+        new = [(x, 3) for x in rng.sample(range(self.width), self.width // 3)]
         return (column, (*falling, *new)), 0.0 if hit else 0.01, hit, False
 
     def guide(self, state, rng):

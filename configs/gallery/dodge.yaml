@@ -1,3 +1,3 @@
-environment: {type: "dodge.py:Dodge", width: 4}
+environment: {type: "dodge.py:Dodge", width: 6}
 evaluation:
   environment: {width: 12}
