@@ -6,4 +6,4 @@ environment:
   domain: domain.pddl
   problems: training/*.pddl
 agent: {type: policy}
-guidance: {}    # with no `plans`, a small search solves the small problems
+guidance: {}    # with no `plans`, a search solves the small problems

@@ -17,7 +17,7 @@ from rrl.environments.pddl.actions import Actions
 from rrl.environments.pddl.bias import declarations
 from rrl.environments.pddl.domain import read_domain
 from rrl.environments.pddl.dynamics import Dynamics, State
-from rrl.environments.pddl.guides import Adviser, Plan, Solution, search_solutions
+from rrl.environments.pddl.guides import Adviser, Solution, search_solutions, trimmed
 from rrl.environments.pddl.planner import Follow, Planner
 from rrl.environments.pddl.plans import problem_of, read_plan
 from rrl.environments.pddl.plays import Attempt, CertainPlay, PddlPlay
@@ -173,14 +173,10 @@ class Pddl(ValueEnvironment[State]):
                 plans[problem] = min(plans.get(problem, plan), plan, key=len)
         if not plans:
             raise InputError("no plan has a problem: p01.plan or p01/sas_plan guides p01.pddl")
-        solutions = {
-            problem: Plan(self.dynamics, self._starts[problem], plans[problem])
-            for problem in self.problems
-            if problem in plans and not self._twins(problem)
-        }
-        if not solutions:
+        small = [each for each in self.problems if each in plans and not self._twins(each)]
+        if not small:
             raise InputError("the problems that have plans are too large to learn from")
-        return lambda: solutions
+        return cache(lambda: {each: trimmed(self.dynamics, each, plans[each]) for each in small})
 
     @staticmethod
     def plan(

@@ -13,6 +13,7 @@ from rrl.environments.pddl.dynamics import Dynamics, State
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.spaces import ProblemSpace, space_of
 from rrl.logic.facts import Fact
+from rrl.search.shortening import without_needless_steps
 from rrl.search.solving import short_plan
 from rrl.search.stochastic import DEAD_END, Lrtdp
 
@@ -36,7 +37,7 @@ class Plan(Solution):
         self.steps = len(actions)
         self._actions = {}
         for action in actions:
-            self._actions[state.facts] = action  # a later visit overwrites, which cuts out a loop
+            self._actions[state.facts] = action
             state = dynamics.successor(state, action)
 
     def action(self, state: State) -> bytes | None:
@@ -50,6 +51,13 @@ class Policy(Solution):
 
     def action(self, state: State) -> bytes | None:
         return self._actions.get(self._space.encode(state))
+
+
+def trimmed(dynamics: Dynamics, problem: Problem, actions: Sequence[bytes]) -> Plan:
+    """A given plan keeps its strategy, which may be easier to learn than a shorter one's."""
+    space = space_of(dynamics, problem)
+    actions = without_needless_steps(space, space.start, actions)
+    return Plan(dynamics, dynamics.start(problem), actions)
 
 
 def solve(dynamics: Dynamics, state: State, budget: float) -> tuple[Solution | None, float]:

@@ -41,11 +41,11 @@ class Relevance:
         for cells, guards in mentions:
             self._always[cells] |= not guards
         self._guarded = [each for each in mentions if not self._always[each.cells].all()]
-        guards = {id(guard): guard for each in self._guarded for guard, *_ in each.guards}
-        read = {key: evaluate.reads(guard, "state-fluent") for key, guard in guards.items()}
+        tested = {id(guard): guard for each in self._guarded for guard, *_ in each.guards}
+        read = {key: evaluate.reads(guard, "state-fluent") for key, guard in tested.items()}
         self._remembered = {
             key: Remembered(partial(self._truths, guard), read[key])
-            for key, guard in guards.items()
+            for key, guard in tested.items()
         }
         self.in_state = Remembered(self._relevant, chain(*read.values()))
 
