@@ -22,8 +22,14 @@ from rrl.cli import options
     help="[default: none for the policy, and 60 for the search]",
 )
 @click.option("--max-steps", type=click.IntRange(min=1), help="[default: grows with the problem]")
+@options.trust_code
 def plan(
-    model: Path, problem: Path, no_search: bool, time_limit: float | None, max_steps: int | None
+    model: Path,
+    problem: Path,
+    no_search: bool,
+    time_limit: float | None,
+    max_steps: int | None,
+    trust_code: bool,
 ) -> None:
     """Print a plan for a PDDL problem.
 
@@ -31,7 +37,7 @@ def plan(
     error says which it took. The exit status is 1 if there is no plan.
     """
     deadline = time.monotonic() + (time_limit or math.inf)
-    found = rrl.load_model(model).plan(
+    found = rrl.load_model(model, trust_code=trust_code).plan(
         problem,
         max_steps,
         search=not no_search,
