@@ -72,6 +72,7 @@ class BestFirst(Generic[State, Action]):
         self._queues = self._helpful, self._advised, self._all, self._novel = [
             _Queue() for _ in range(4)
         ]
+        self._reopens = weight is not None or bound < math.inf
         self._nearest = math.inf
         self._facts_seen: dict[float, int] = {}
         self._root = _Visit(start, 0)
@@ -87,7 +88,7 @@ class BestFirst(Generic[State, Action]):
             parent, action = popped
             state, depth = space.successor(parent.state, action), parent.depth + 1
             self.work += space.price / 8
-            if state not in depths or (self.weight is not None and depth < depths[state]):
+            if state not in depths or (self._reopens and depth < depths[state]):
                 depths[state] = depth
                 self._open(_Visit(state, depth, parent, action))
         return self.plan

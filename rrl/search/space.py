@@ -56,5 +56,5 @@ class Space(ABC, Generic[State, Action]):
         return None
 
     def indispensable(self, start: State, plan: Sequence[Action]) -> set[int]:
-        """Places in a plan whose actions the rest of it surely cannot do without."""
+        """Places in a plan whose actions it is no use trying to do without."""
         return set()

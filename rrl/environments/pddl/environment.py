@@ -59,7 +59,6 @@ class Pddl(ValueEnvironment[State]):
         self._skipped_plans: list[str] = []
         self._has_goals = all(problem.has_goal for problem in self.problems)
         self._pays_rewards = any(problem.pays_rewards for problem in self.problems)
-        self.noisy = self.domain.is_probabilistic
         self.score_name = "Share solved" if self._has_goals else "Total reward"
 
     def score_name_after(self, training: Pddl) -> str:
@@ -91,21 +90,19 @@ class Pddl(ValueEnvironment[State]):
         starts = list(self._starts.values())
         if count < len(starts):
             return rng.sample(starts, count)
-        return [start for start in starts for _ in range(count // len(starts) if self.noisy else 1)]
+        times = count // len(starts) if self.domain.is_probabilistic else 1
+        return [start for start in starts for _ in range(times)]
 
     def play_from(self, start: State) -> ValuePlay[State]:
-        cycles_may_pay = self.noisy or self._pays_rewards
+        cycles_may_pay = self.domain.is_probabilistic or self._pays_rewards
         return (PddlPlay if cycles_may_pay else CertainPlay)(self, start, self.step_limit(start))
 
     def facts(self, state: State) -> list[Term]:
         return unpack(state.facts + state.problem.static)
 
     def actions(self, state: State) -> Actions:
-        return (
-            Actions()
-            if state.solved
-            else (self._twins(state.problem) or self.dynamics).legal(state)
-        )
+        lister = self._twins(state.problem) or self.dynamics
+        return Actions() if state.solved else lister.legal(state)
 
     def observe(self, state: State) -> tuple[Situation, Actions]:
         actions = self.actions(state)
@@ -154,14 +151,14 @@ class Pddl(ValueEnvironment[State]):
         if not (solutions := search_solutions(self.domain, small)):
             raise InputError(
                 "the search solved none of the problems; add some smaller ones"
-                + ", or give plan files as guidance.plans" * (not self.noisy)
+                + ", or give plan files as guidance.plans" * (not self.domain.is_probabilistic)
             )
         return solutions.all
 
     def _given_solutions(
         self, files: Sequence[SourceFile]
     ) -> Callable[[], Mapping[Problem, Solution]]:
-        if self.noisy:
+        if self.domain.is_probabilistic:
             raise InputError("a plan cannot guide random actions; write `guidance: {}`")
         plans: dict[Problem, list[bytes]] = {}
         self._skipped_plans = []
@@ -192,8 +189,10 @@ class Pddl(ValueEnvironment[State]):
         """A plan in the competitions' format. `report` is told how it was found, or why not."""
         deadline = time.monotonic() + time_limit
         world = Pddl(settings.model_copy(update={"problems": (file,)}))
-        if world.noisy or not world._has_goals:
-            reason = "has probabilistic effects" if world.noisy else "has no goal here"
+        if world.domain.is_probabilistic or not world._has_goals:
+            reason = (
+                "has probabilistic effects" if world.domain.is_probabilistic else "has no goal here"
+            )
             raise InputError(
                 f"the domain {world.domain.name} {reason}, so no plan can be written down; "
                 "use `rrl play` or `rrl evaluate`"
@@ -201,8 +200,6 @@ class Pddl(ValueEnvironment[State]):
         if len(world.problems) > 1:
             raise InputError(f"{file.name} holds {len(world.problems)} problems; a plan is for one")
         (start,) = world._starts.values()
-        steps = max_steps or max(
-            settings.max_steps or 0, 1000 + 2 * world._usual_steps(start.problem)
-        )
+        generous = max(settings.max_steps or 0, 1000 + 2 * world._usual_steps(start.problem))
         planner = Planner(world, world.dynamics, start, follow, deadline, report)
-        return planner.plan(steps, max_steps + 1 if max_steps else math.inf, search)
+        return planner.plan(max_steps or generous, max_steps + 1 if max_steps else math.inf, search)

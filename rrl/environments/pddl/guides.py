@@ -5,11 +5,12 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
+from weakref import WeakKeyDictionary
 
-from rrl.environments.base import ValuePlay
 from rrl.environments.pddl.actions import unpacked
 from rrl.environments.pddl.domain import Domain
 from rrl.environments.pddl.dynamics import Dynamics, State
+from rrl.environments.pddl.plays import PddlPlay
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.spaces import ProblemSpace, space_of
 from rrl.logic.facts import Fact
@@ -73,9 +74,8 @@ def solve(dynamics: Dynamics, state: State, budget: float) -> tuple[Solution | N
         settled = solver.solve(start, 2 * budget)
         work += solver.work
         if settled:
-            return Policy(space, solver, start) if 0 < solver.value(
-                start
-            ) < DEAD_END else None, work
+            has_a_chance = 0 < solver.value(start) < DEAD_END
+            return Policy(space, solver, start) if has_a_chance else None, work
     return None, work
 
 
@@ -126,16 +126,14 @@ class Adviser:
         self, dynamics: Dynamics, solutions: Callable[[], Mapping[Problem, Solution]]
     ) -> None:
         self._dynamics, self._solutions = dynamics, solutions
-        self._detour: tuple[object, Solution | None] = None, None
+        self._detours: WeakKeyDictionary[PddlPlay, Solution | None] = WeakKeyDictionary()
 
-    def __call__(self, play: ValuePlay[State], rng: Random) -> Fact:
-        state = play.state
-        detour = self._detour[1] if self._detour[0] is play else None
-        for solution in filter(None, (self._solutions().get(state.problem), detour)):
+    def __call__(self, play: PddlPlay, rng: Random) -> Fact:
+        state, detours = play.state, self._detours
+        for solution in filter(None, (self._solutions().get(state.problem), detours.get(play))):
             if action := solution.action(state):
                 return unpacked(action)
-        if self._detour[0] is not play or detour:  # one failure is enough for an episode
-            detour = solve(self._dynamics, state, WORK_PER_PROBLEM)[0]
-            self._detour = play, detour
-        action = detour.action(state) if detour else None
+        if detours.get(play, True):  # one failure is enough for an episode
+            detours[play] = solve(self._dynamics, state, WORK_PER_PROBLEM)[0]
+        action = detour.action(state) if (detour := detours[play]) else None
         return unpacked(action) if action else rng.choice(play.actions)

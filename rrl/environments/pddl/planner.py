@@ -18,6 +18,7 @@ Follow = Callable[[Sequence[Play], Random], Iterator[None]]
 """Follows a policy, and pauses after each step."""
 
 SEARCH_SECONDS = 60.0  # where no time limit is given
+SHORTENING_SECONDS = 15.0
 PATIENCE = 0.3  # the share of the time limit for which a policy may go without meeting a new goal
 GUIDED_SHARE = 0.3  # of the search's time
 MAX_STATE_BYTES = 2**31  # of all the states that the searches remember
@@ -118,6 +119,7 @@ class Planner:
     def _written(self, plan: list[bytes]) -> str:
         """Fewer steps may cost more, and then the plan stays as it is."""
         space, problem = self._space, self._start.problem
+        self._deadline = min(self._deadline, time.monotonic() + SHORTENING_SECONDS)
         trimmed = without_needless_steps(space, space.start, plan, self._in_time)
         plans = [with_shortcuts(space, space.start, trimmed, self._in_time), trimmed, plan]
         best = min(plans, key=lambda each: plan_cost(self._dynamics, problem, each))

@@ -17,7 +17,7 @@ class Attempt(Episode):
 
 
 class PddlPlay(ValuePlay[State]):
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     episode: Attempt
 
     def __init__(self, world: ValueEnvironment[State], start: State, limit: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -102,6 +102,19 @@ class ProblemSpace(Space[int, bytes]):
         helpful = map(self._grounding.actions.__getitem__, first)
         return Estimate(steps, [each for each in helpful if self.is_legal(state, each)], state)
 
+    def indispensable(self, start: int, plan: Sequence[bytes]) -> set[int]:
+        """Those that alone bring about some goal."""
+        missing = self._wanted & ~start
+        gains = [achieved & missing for achieved in self._achieved(start, plan)]
+        once = again = 0
+        for gain in gains:
+            once, again = once | gain, again | once & gain
+        return {place for place, gain in enumerate(gains) if gain & ~again}
+
+    def _achieved(self, start: int, plan: Sequence[bytes]) -> list[int]:
+        states = accumulate(plan, self.successor, initial=start)
+        return [after & ~before for before, after in pairwise(states)]
+
 
 class _Masks(NamedTuple):
     tested: int
@@ -166,14 +179,8 @@ class StripsSpace(ProblemSpace):
                 return changed
         return None
 
-    def indispensable(self, start: int, plan: Sequence[bytes]) -> set[int]:
-        """Those that alone bring about some goal."""
-        missing = self._wanted & ~start
-        gains = [self._masks(action).added & missing for action in plan]
-        once = again = 0
-        for gain in gains:
-            once, again = once | gain, again | once & gain
-        return {place for place, gain in enumerate(gains) if gain & ~again}
+    def _achieved(self, start: int, plan: Sequence[bytes]) -> list[int]:
+        return [self._masks(action).added for action in plan]
 
 
 _Tests = dict[Predicate, tuple[list[Var], list[tuple[Term, bool]]]]

@@ -1,7 +1,7 @@
 """Walks pyRDDLGym's expressions, and has its simulator evaluate their parts."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,7 @@ Tensor = NDArray[Any]
 Values = Mapping[str, Any]
 """A tensor for each fluent, with an axis for each of its parameters."""
 
-Result = TypeVar("Result")
-
-MAX_REMEMBERED = 20_000
+MAX_REMEMBERED_BYTES = 2**21  # for each function
 
 
 def operands(expression: Any) -> list[Any]:
@@ -63,17 +61,18 @@ class Evaluator:
         return not is_random and kinds <= {None, "state-fluent", "non-fluent"}
 
 
-class Remembered(Generic[Result]):
+class Remembered:
     """A function of some state fluents, and of further hashable arguments."""
 
-    def __init__(self, function: Callable[..., Result], fluents: Iterable[str]) -> None:
+    def __init__(self, function: Callable[..., Tensor], fluents: Iterable[str]) -> None:
         self._function, self._fluents = function, sorted(set(fluents))
-        self._results: dict[Any, Result] = {}
+        self._results: dict[Any, Tensor] = {}
 
-    def __call__(self, values: Values, *arguments: Any) -> Result:
+    def __call__(self, values: Values, *arguments: Any) -> Tensor:
         key = *[np.asarray(values[name]).tobytes() for name in self._fluents], *arguments
         if key not in self._results:
-            if len(self._results) == MAX_REMEMBERED:
+            result = self._function(values, *arguments)
+            if len(self._results) * (result.nbytes + 400) > MAX_REMEMBERED_BYTES:
                 self._results.clear()
-            self._results[key] = self._function(values, *arguments)
+            self._results[key] = result
         return self._results[key]

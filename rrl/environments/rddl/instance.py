@@ -94,12 +94,14 @@ class RddlPlay(Play):
         instance = self._instance
         if action != NOOP:
             chosen = instance.extended(self._chosen, action)
-            has_room = len(chosen) < instance.most
-            if has_room and not instance.can_complete(self._values, chosen):
+            further = [NOOP]
+            if len(chosen) < instance.most:
+                further = instance.menu(self._values, chosen, self._barred)[0]
+            if further[-1:] != [NOOP] and not instance.can_complete(self._values, chosen):
                 self._barred.append(instance.numbers[action])  # intervals do not foresee everything
                 return 0.0, False, False
             self._chosen = chosen
-            if has_room and instance.menu(self._values, chosen, self._barred)[0] != [NOOP]:
+            if further != [NOOP]:
                 return 0.0, False, False
         return self._simulate()
 
