@@ -43,7 +43,7 @@ def test_layout_and_case_change_nothing(resave, tmp_path):
     (tmp_path / "p.pddl").write_bytes(resave(PROBLEM))
     resaved = load(tmp_path / "d.pddl", tmp_path)
     assert walk(resaved) == walk(from_text())
-    assert resaved.bias().text == from_text().bias().text
+    assert resaved.problems[0].static == from_text().problems[0].static
 
 
 @pytest.mark.parametrize(
