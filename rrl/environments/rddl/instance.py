@@ -13,7 +13,7 @@ from rrl.environments.base import Play
 from rrl.environments.rddl.choices import Choices
 from rrl.environments.rddl.expressions import Evaluator, Values
 from rrl.environments.rddl.facts import NOOP, Facts
-from rrl.environments.rddl.preconditions import Precondition
+from rrl.environments.rddl.preconditions import precondition
 from rrl.environments.rddl.reading import blamed_on, simulator_of
 from rrl.environments.rddl.relevance import Relevance
 from rrl.logic.facts import Situation, pack_fact
@@ -35,7 +35,7 @@ class Instance:
             self.facts = Facts(self.simulator, self.choices, self.most > 1)
             self._relevance = Relevance(evaluate, self.choices)
             self._preconditions = [
-                Precondition(rule, evaluate, self.choices, self.most)
+                precondition(rule, evaluate, self.choices, self.most)
                 for rule in self.model.preconditions
             ]
         self.numbers = {action: number for number, action in enumerate(self.facts.actions)}
@@ -45,8 +45,8 @@ class Instance:
         """What may be added to the choices made so far. `noop` adds nothing more."""
         allowed = np.ones(len(self.numbers) + 1, bool)
         allowed[:-1] = len(chosen) < self.most and self._relevance.in_state(values)
-        for precondition in self._preconditions:
-            allowed &= precondition.allows(values, chosen)
+        for rule in self._preconditions:
+            allowed &= rule.allows(values, chosen)
         for choice in chosen:
             allowed[:-1] &= self.choices.cells != self.choices.cells[choice]
         for choice in barred:

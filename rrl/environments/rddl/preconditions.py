@@ -123,7 +123,8 @@ class Precondition:
         is_last = len(chosen) + 1 >= self._most
         ends = []
         for end in (choices.lowest, choices.highest):
-            cells = np.repeat((choices.idle if is_last else end)[:, None], len(own) + 2, axis=1)
+            column = (choices.idle if is_last else end).astype(np.int32)
+            cells = np.repeat(column[:, None], len(own) + 2, axis=1)
             cells[:, -1] = choices.idle
             cells[choices.cells[own], np.arange(len(own))] = choices.values[own]
             cells[choices.cells[taken]] = choices.values[taken, None]
@@ -152,3 +153,39 @@ class Precondition:
             raise _NoIntervalsError
         parts = [self._compile(part) for part in operands(expression)]
         return lambda values, cells: _OPERATIONS[name](*(part(values, cells) for part in parts))
+
+
+class Implication:
+    """The commonest form, `forall [action => condition]`, judges each Boolean action on its own,
+    and so needs no column for each."""
+
+    def __init__(self, action: Any, condition: Any, evaluate: Evaluator, choices: Choices) -> None:
+        self._condition, self._evaluate, self._choices = condition, evaluate, choices
+        self._cells = np.broadcast_to(
+            evaluate(action, choices.cell_numbers), evaluate.shape(action)
+        )
+        self._in_state = Remembered(self._allowed, evaluate.reads(condition, "state-fluent"))
+
+    def allows(self, values: Values, chosen: tuple[int, ...]) -> Tensor:
+        return self._in_state(values)
+
+    def _allowed(self, values: Values) -> Tensor:
+        holds = np.broadcast_to(self._evaluate(self._condition, values), self._cells.shape)
+        allowed = np.ones(len(self._choices.idle), bool)
+        allowed[self._cells[holds == 0]] = False
+        return np.append(allowed[self._choices.cells], True)
+
+
+def precondition(
+    rule: Any, evaluate: Evaluator, choices: Choices, most: int
+) -> Precondition | Implication:
+    body = rule
+    while body.etype == ("aggregation", "forall"):
+        (body,) = operands(body)
+    if body.etype == ("boolean", "=>"):
+        action, condition = operands(body)
+        default = choices.defaults.get(action.etype[1]) if action.etype[0] == "pvar" else None
+        is_plain = default is not None and not default.any() and not operands(action)
+        if is_plain and evaluate.is_known(condition):
+            return Implication(action, condition, evaluate, choices)
+    return Precondition(rule, evaluate, choices, most)
