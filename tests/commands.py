@@ -10,6 +10,7 @@ from click.testing import CliRunner, Result
 
 from rrl.cli import main
 from rrl.config.design import load_design
+from rrl.running.experiment import Experiment, folder_of, share_of
 from rrl.running.run import execute
 from rrl.storage.folder import Outcome
 from tests.shared_data import ROOT
@@ -64,3 +65,13 @@ def corridor(**arguments: object) -> dict[str, Any]:
         "regressor": {"type": "tg"},
         "evaluation": {"every": 5, "episodes": 5},
     }
+
+
+def fill(config: Any, path: Path, overwrite: bool = False) -> Path:
+    """As `rrl run` does, but in this process."""
+    design = load_design(config)
+    with folder_of(Experiment(design, path, []), overwrite) as folder:
+        for job in share_of(design, None):
+            folder.save(job.variant.label, job.seed, execute(job.config, job.seed), "printed")
+        folder.gather()
+    return path

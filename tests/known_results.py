@@ -5,15 +5,21 @@ import csv
 from rrl.storage import layout
 
 
-def make_folder(folder, scores, stages=(30,), sweeps=None):
-    """`scores` has, for each label, a curve for each seed with a test every 10 steps."""
+def make_folder(folder, scores, stages=(30,), sweeps=None, **records):
+    """`scores` has, for each label, a curve for each seed with a test every 10 steps.
+
+    `records` has changes to what the manifest says of a label.
+    """
     common = {"family": "", "unit": "episodes", "stages": stages, "score": "Score", "config": {}}
     manifest = layout.Manifest(
         name="known",
         seeds=list(range(max(map(len, scores.values())))),
         code="",
         versions={},
-        variants=[{"label": k, "sweep": (sweeps or {}).get(k, {}), **common} for k in scores],
+        variants=[
+            {"label": k, "sweep": (sweeps or {}).get(k, {}), **common} | records.get(k, {})
+            for k in scores
+        ],
     )
     (folder / layout.MANIFEST).write_text(manifest.model_dump_json(), "utf-8")
     tests, starts, runs = [layout.CURVE_COLUMNS], [layout.CURVE_COLUMNS], [layout.RUN_COLUMNS]

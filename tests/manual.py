@@ -15,10 +15,10 @@ def code_blocks(page: str) -> list[tuple[str, str]]:
     return re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
 
 
-def follow(page: str, folder: Path) -> list[str]:
+def follow(page: str, folder: Path, *to_run: str) -> list[str]:
     """Runs the `rrl` lines of `sh` blocks, and `python` blocks, beside a copy of `configs`.
 
-    Returns what each command printed. A command may end in `> file`.
+    Returns what each command printed. A command may end in `> file`. `rrl run` also gets `to_run`.
     """
     shutil.copytree(ROOT / "configs", folder / "configs")
     printed, names = [], {"__name__": "manual"}
@@ -29,7 +29,7 @@ def follow(page: str, folder: Path) -> list[str]:
             lines = text.replace("\\\n", " ").splitlines() if language == "sh" else []
             for words in (shlex.split(line, comments=True) for line in lines):
                 if words[:1] == ["rrl"]:
-                    printed.append(_run(words[1:]))
+                    printed.append(_run([*words[1:], *to_run * (words[1] == "run")]))
     return printed
 
 

@@ -24,7 +24,7 @@ def test_the_example_of_a_regressor_on_its_own_runs(tmp_path, capsys):
 
 
 def test_each_setting_of_each_learner_is_explained():
-    page = (ROOT / "docs/learners.md").read_text("utf-8")
+    page = "".join(page.read_text("utf-8") for page in PAGES)
     learners = [*map(REGRESSORS.find, REGRESSORS), *map(AGENTS.find, AGENTS)]
     keys = {key for learner in learners for key in learner.Settings.model_fields} - {"type"}
     assert {key for key in keys if f"`{key}`" not in page} == set()

@@ -1,4 +1,4 @@
-"""The manual's three pages on bringing a problem of one's own."""
+"""The manual's pages on bringing a problem or a learner of one's own."""
 
 import csv
 
@@ -10,7 +10,8 @@ from tests.shared_data import ROOT
 
 
 @pytest.mark.parametrize(
-    ("page", "folder"), [("own-environment", "custom"), ("pddl", "pddl"), ("ace", "ace")]
+    ("page", "folder"),
+    [("own-environment", "custom"), ("pddl", "pddl"), ("ace", "ace"), ("tutorial", "tutorial")],
 )
 def test_a_page_quotes_its_example_truly(page, folder):
     files = [path.read_text() for path in (ROOT / "configs" / folder).glob("*.*")]
@@ -36,3 +37,22 @@ def test_the_new_networks_are_labelled(tmp_path):
     follow("docs/ace.md", tmp_path)
     _, *rows = csv.reader((tmp_path / "labels.csv").read_text().splitlines())
     assert dict(rows) == {"shop": "exposed", "school": "risky", "clinic": "safe"}
+
+
+def test_the_tutorial_leads_to_its_figures(tmp_path):
+    *_, rules, story, _, larger, table = follow("docs/tutorial.md", tmp_path, "--seeds=1")
+    assert "shelve(" in rules
+    assert "Terminated after 6 steps: score 1" in story
+    rows = {line.split()[0]: line.split()[2:] for line in larger.splitlines()[3:8]}
+    assert float(rows["policy"][-1]) > 0.9 > 0.1 > float(rows["table"][-1])
+    assert r"\toprule" in table
+    assert {"score.pdf", "over-dishes.pdf"} < {path.name for path in tmp_path.rglob("plots/*")}
+
+
+def test_the_pages_on_learners_and_gymnasium_are_true(tmp_path, capsys):
+    files = [path.read_text() for path in (ROOT / "configs/tutorial").glob("*.*")]
+    _, agent, _ = (text for _, text in code_blocks("docs/own-learner.md"))
+    _, *quoted = (text for _, text in code_blocks("docs/gymnasium.md"))
+    assert all(any(text in file for file in files) for text in [agent, *quoted])
+    follow("docs/own-learner.md", tmp_path)
+    assert 0 <= float(capsys.readouterr().out.strip("[]\n")) <= 1

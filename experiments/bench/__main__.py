@@ -7,7 +7,7 @@ import click
 from experiments.bench.measuring import isolated, measure
 from experiments.hardware import describe_hardware
 
-USUAL = ("queries", "tg", "drift", "pddl", "bongard", "runs", "start")
+USUAL = ("queries", "tg", "drift", "pddl", "bongard", "runs", "adapters", "start")
 NAMES = (*USUAL, "scaling", "lengths", "commands")
 
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 import time
 from contextlib import redirect_stdout
@@ -23,13 +24,16 @@ _STARTERS = Path(__file__).parent.parent / "starters"
 )
 def init(example: str) -> None:
     """Write a commented starter config into the current folder."""
-    path = Path(f"{example}.yaml")
-    try:
-        with path.open("xb") as file:
-            file.write((_STARTERS / path).read_bytes())
-    except FileExistsError:
-        raise InputError(f"{path} is already there; move it away first") from None
-    click.echo(f"Wrote {path}. Next: rrl run {path}")
+    path, folder = Path(f"{example}.yaml"), Path(example)
+    has_files = (_STARTERS / folder).is_dir()
+    for each in [path, *[folder] * has_files]:
+        if each.exists() or each.is_symlink():
+            raise InputError(f"{each} is already there; move it away first")
+    if has_files:
+        folder.mkdir()
+    for source in [_STARTERS / path, *(_STARTERS / folder).glob("*.*")]:
+        shutil.copyfile(source, source.relative_to(_STARTERS))
+    click.echo(f"Wrote {path}{f' and {folder}/' * has_files}. Next: rrl run {path}")
 
 
 @click.command()

@@ -29,9 +29,7 @@ def with_inputs(parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Bui
     except InputError as error:
         if not isinstance(error.__cause__, OSError):
             raise
-        with suppress(InputError):
-            return _recorded(list(map(_at_home, parts)), try_out)
-        raise
+    return _recorded(list(map(_at_home, parts)), try_out)
 
 
 def _recorded(parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Built]:

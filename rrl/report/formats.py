@@ -76,7 +76,8 @@ def _text(table: Table) -> list[str]:
     headings, *rows = _grid(table, str)
     rule = ["-" * _width(heading) for heading in headings]
     lines = ["  ".join(row).rstrip() for row in (headings, rule, *rows)]
-    return [table.title, *lines, *filter(None, [table.note])]
+    sentences = re.split(r"(?<=\.) (?=[A-Z±])", table.note)
+    return [table.title, *lines, *filter(None, sentences)]
 
 
 def escape_markdown(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rrl.storage.layout import TOTAL_REWARD
 from rrl.storage.results import Results, VariantResults
 
 _MOST_NAMED = 8
@@ -14,18 +15,25 @@ def remarks(results: Results) -> list[str]:
 
 
 def _at_chance(variants: list[VariantResults]) -> Iterator[str]:
-    weak = [variant for variant in variants if variant.at_chance]
+    weak = [variant for variant in variants if variant.at_chance and not _is_too_easy(variant)]
+    if any(map(_is_too_easy, variants)):
+        yield "Random play scores 1 on this test as well, so try a harder one under `evaluation`."
     for variant in weak[:_MOST_NAMED]:
         chosen = [seed in variant.at_chance for seed in variant.seeds]
         yield (
             f"{variant.label} ends no better than random play in {sum(chosen)} of {len(chosen)} "
             f"runs: {variant.final()[chosen].mean():.3g} against "
-            f"{variant.random_scores[chosen].mean():.3g}."
+            f"{variant.random_scores[chosen].mean():.3g}, allowing for the noise of a test."
         )
     if len(weak) > _MOST_NAMED:
         yield f"So do {len(weak) - _MOST_NAMED} more variants; see beats_random in runs.csv."
     if weak:
         yield f"Try {'; '.join(_advice(weak))}."
+
+
+def _is_too_easy(variant: VariantResults) -> bool:
+    is_share = not variant.record.score.startswith(TOTAL_REWARD)
+    return is_share and bool((variant.random_scores == 1).all() and (variant.final() == 1).all())
 
 
 def _advice(weak: list[VariantResults]) -> Iterator[str]:

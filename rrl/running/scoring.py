@@ -15,7 +15,7 @@ from rrl.errors import InputError
 from rrl.logic.facts import Situation, unpack
 from rrl.storage.layout import CHANCE_COLUMNS, Row
 
-_RANDOM_EPISODES = 50
+_FEWEST_RANDOM, _MOST_RANDOM = 10, 50  # episodes
 
 
 def random_for_test(seed: int, step: int) -> Random:
@@ -37,11 +37,13 @@ def assess(learner: Any, task: Any, size: int | None, rng: Random) -> tuple[Row,
 
 def against_chance(task: Environment, played: Sequence[Episode], seed: int) -> Row:
     """Whether a test's episodes beat random play by more than twice the standard error."""
-    agent, count = (
+    agent, rng = (
         RandomPlay(RandomPlay.Settings(type="random", discount=1)),
-        min(len(played), _RANDOM_EPISODES),
+        Random(f"chance {seed}"),
     )
-    by_chance = episodes.test(agent, task, count, Random(f"chance {seed}"))
+    by_chance: list[Episode] = []
+    while len(by_chance) < _FEWEST_RANDOM:  # a test of a few fixed problems has only so many
+        by_chance += episodes.test(agent, task, min(len(played), _MOST_RANDOM), rng)
     ours, theirs = ([task.measures(each)["score"] for each in it] for it in (played, by_chance))
     error = math.sqrt(sum(pvariance(scores) / len(scores) for scores in (ours, theirs)))
     beats = fmean(ours) - fmean(theirs) > 2 * error + 1e-9

@@ -33,6 +33,12 @@ def test_init_keeps_a_file_that_is_there(tmp_path, monkeypatch):
     assert mine.read_text() == "mine"
 
 
+def test_init_brings_a_starters_own_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rrl("init", "ppddl")
+    assert load_design("ppddl.yaml", {"agent": "random", "guidance": None}).variants
+
+
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [

@@ -1,6 +1,7 @@
 """Configs as people type them."""
 
 import contextlib
+import shutil
 
 import pytest
 from hypothesis import given, settings
@@ -182,3 +183,63 @@ def test_any_edit_gives_a_design_or_our_own_error(tmp_path_factory, edits):
 )
 def test_every_shipped_config_is_valid(config):
     assert "is valid" in rrl("check", config).stdout
+
+
+STAGES = BLOCKS + "schedule:\n" + "- {episodes: 5, environment: {blocks: 3}}\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "advice"),
+    [
+        (STAGES + "sweep: {environment.blocks: [3, 9]}", [], "schedule.1.environment.blocks"),
+        (STAGES + "variants: {a: {environment.blocks: 9}}", [], "schedule.1.environment.blocks"),
+        (STAGES, ["environment.blocks=9"], "schedule.1.environment.blocks"),
+        (BLOCKS + "sweep: {guidance.every: [9, 8]}", ["guidance=null"], "swept"),
+        (BLOCKS + "sweep: {regressor.min_samples: [9, 8]}", ["agent=policy"], "not be swept"),
+    ],
+)
+def test_a_value_that_would_not_be_used_is_refused(tmp_path, text, changes, advice):
+    with pytest.raises(InputError, match=advice):
+        resolved(tmp_path, text, *changes)
+
+
+def test_a_setting_without_effect_is_said_before_any_run(tmp_path):
+    text = BLOCKS + "agent: {exploration: %s}\nsweep: {agent.temperature: [1, 2]}"
+    said = rrl("check", written(tmp_path, text % "epsilon-greedy")).stderr
+    assert said.count("temperature: has no effect without") == 1
+    assert not rrl("check", written(tmp_path, text % "boltzmann")).stderr
+
+
+def test_a_baseline_is_one_variant_beside_a_sweep(tmp_path):
+    text = BLOCKS + "agent: {exploration: boltzmann}\nsweep: {regressor.min_samples: [5, 7]}\n"
+    found = resolved(tmp_path, text + "variants: {TG: {regressor: tg}, chance: {agent: random}}")
+    assert list(found) == ["TG, min_samples=5", "TG, min_samples=7", "chance"]
+
+
+def test_a_variant_with_a_regressor_leaves_the_policy_agent(tmp_path):
+    found = resolved(tmp_path, BLOCKS + "agent: policy\nvariants: {a: {}, b: {regressor: tg}}")
+    assert [run["agent"]["type"] for run in found.values()] == ["policy", "q-learning"]
+
+
+def test_paths_may_be_written_as_on_windows(tmp_path):
+    shutil.copytree(ROOT / "configs/pddl", tmp_path / "my files")
+    text = "environment:\n  type: pddl\n  domain: ./my files/domain.pddl\n"
+    text += "  problems: my files/training/p[12].pddl\nagent: random"
+    assert resolved(tmp_path, text.replace("/", "\\")) == resolved(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice"),
+    [
+        ({"regressor": "rib"}, "has the regressor tg"),
+        ({"agent": "policy"}, "has the agent q-learning"),
+        ({"environment": None, "data": "bongard"}, "did not learn from `data`"),
+        ({"seeds": 3}, "no model of seed 2"),
+        ({"start_from": "nowhere"}, "there is no file"),
+    ],
+)
+def test_a_start_that_does_not_fit_is_refused(changes, advice):
+    config = {"environment": "blocks", "start_from": ROOT / "tests/fixtures/results/runs/TG"}
+    assert load_design(config).variants[0].label == "TG"
+    with pytest.raises(InputError, match=advice):
+        load_design(config | changes)

@@ -8,13 +8,16 @@ import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import stats
 
-from rrl.report.plots import draw_curves, figure
-from rrl.report.statistics import estimate, holm, welch
+from rrl.report.formats import BY_INTERVAL, Column, Table, render
+from rrl.report.plots import Look, draw_curves, figure
+from rrl.report.remarks import remarks
+from rrl.report.statistics import Estimate, estimate, holm, welch
 from rrl.storage import layout
 from rrl.storage.results import read_results
-from tests.commands import rrl
+from tests.commands import fill, rrl
 from tests.known_results import make_folder
 
 LABELS = ["M×2", "a_b & 50%", "$x", "=1+1", "../x", "_y|z", r"\input{é}", "[日]"]
@@ -146,3 +149,66 @@ def test_a_damaged_folder_is_bad_input(odd, name):
 def test_an_unknown_measure_or_baseline_gets_a_hint(odd):
     assert "did you mean nodes?" in rrl("plot", odd, "--measure=node", status=2).stderr
     assert "did you mean M×2?" in rrl("table", odd, "--baseline=Mx2", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("mean", "margin", "shown"),
+    [
+        (0.87654, 0.0123, "0.877 ± 0.012"),
+        (0.87654, 0.0996, "0.88 ± 0.10"),
+        (187.654, 23.4, "188 ± 23"),
+        (-0.001, 0.5, "0.00 ± 0.50"),
+        (1, 0, "1.000 ± 0.000"),
+        (0.87654, math.nan, "0.877"),
+    ],
+)
+def test_rounding_follows_the_interval(mean, margin, shown):
+    table = Table("t", [Column("x", BY_INTERVAL)], [[Estimate(mean, margin)]])
+    assert render([table]).splitlines()[-1].strip() == shown
+
+
+def test_a_table_says_what_is_unlike(tmp_path):
+    larger = {"config": {"schedule": [{"environment": {"blocks": 9}}]}, "score": "Share solved"}
+    make_folder(tmp_path, {"a": [[0, 1, 1]] * 2, "b": [[0, 0]] * 2}, b=larger)
+    first, second, test = csv_rows(tmp_path)
+    assert (first["episodes"], second["episodes"]) == ("20", "10")
+    assert test["unlike in"] == "episodes (10, 20); the task tested on"
+    assert "Share solved (b)" in rrl("table", tmp_path).stdout
+
+
+def test_a_measure_that_starts_above_its_level_falls_to_it(tmp_path):
+    curves = make_folder(tmp_path, {"a": [[8, 5, 3, 2]]}) / layout.CURVES
+    header, *rows = curves.read_text().splitlines()
+    curves.write_text("\n".join([f"{header},steps", *(f"{r},{r.split(',')[4]}" for r in rows)]))
+    assert csv_rows(tmp_path, "--measure=steps", "--reach=3")[0]["down to 3"] == "20"
+    assert csv_rows(tmp_path, "--reach=3")[0]["to 3"] == "0"
+    assert [*csv_rows(tmp_path, "--measure=nodes")[0]][1:4] == ["variant", "seeds", "nodes"]
+    assert len(csv_rows(tmp_path, "--measure=nodes")[0]) == 5
+
+
+def test_an_untrained_r_squared_does_not_swamp_the_area(tmp_path):
+    make_folder(tmp_path, {"a": [[-1e13, 1, 1]]}, a={"score": layout.R_SQUARED})
+    assert read_results(tmp_path)["a"].area().tolist() == [0.75]
+
+
+def test_a_baseline_is_a_level_line_and_a_paper_chooses_its_look(tmp_path):
+    make_folder(tmp_path, {"a": [[0, 0, 1, 1]], "b": [[0.1, 0.3]]}, b={"learns": False})
+    with figure(tmp_path / "figure") as (axes,):
+        draw_curves(axes, read_results(tmp_path).only(["b", "a"]).variants)
+        Look(title="Mine", ylabel="Solved").apply(axes)
+    level, _ = axes.lines
+    assert (set(level.get_ydata()), max(level.get_xdata())) == ({0.2}, 30)
+    assert (axes.get_title("left"), axes.get_ylabel()) == ("Mine", "Solved")
+    rrl("plot", tmp_path, "--size=3.3x2.5", "--measure=score", "--variant=a")
+    assert Image.open(tmp_path / "plots/score.png").size == (660, 500)
+
+
+def test_a_summary_says_which_runs_end_no_better_than_random_play(tmp_path):
+    variants = {"stuck": {"regressor.min_samples": 10**6}, "good": {"regressor": "tabular"}}
+    config = {"episodes": 60, "environment": {"type": "blocks", "goal": "stack", "blocks": 3}}
+    results = read_results(fill(config | {"regressor": "tg", "variants": variants}, tmp_path))
+    said, advice = remarks(results)
+    assert said.startswith("stuck ends no better than random play in 1 of 1 runs")
+    assert "guidance" in advice
+    assert results["good"].final("environment_steps") == results["good"].final("training_steps")
+    assert 60 <= results["good"].final("training_steps") <= 120  # one or two moves an episode

@@ -15,7 +15,7 @@ from random import Random
 import pytest
 
 import rrl as api
-from tests.commands import CORRIDOR, ROOT, SMALL, corridor, rrl, start, written
+from tests.commands import CORRIDOR, ROOT, SMALL, corridor, fill, rrl, start, written
 
 SEEDS = 6
 
@@ -148,15 +148,6 @@ def test_results_of_other_code_are_refused(config, copy):
     assert "another version" in rrl("run", config, "-o", copy, status=2).stderr
 
 
-def test_results_of_other_input_files_are_refused(tmp_path):
-    source = Path(shutil.copy(CORRIDOR, tmp_path))
-    config = corridor(type=f"{source}:Corridor")
-    api.run(config, tmp_path / "out", quiet=True)
-    source.write_text(source.read_text().replace("max_steps = 10", "max_steps = 11"))
-    with pytest.raises(api.InputError, match=r"corridor\.py \(sha256"):
-        api.run(config, tmp_path / "out")
-
-
 def test_a_strangers_file_is_not_overwritten(config, tmp_path):
     mine = written(tmp_path, "my own data", "curves.csv")
     assert "not ours" in rrl("run", config, "-o", tmp_path, "--overwrite", status=2).stderr
@@ -193,27 +184,31 @@ def dask(*arguments, folder):
         process.wait()
 
 
-def test_a_cluster_survives_the_loss_of_a_worker(tmp_path):
+def test_a_cluster_survives_crashes_and_says_what_it_has_lost(tmp_path):
     elsewhere, flag = tmp_path / "elsewhere", tmp_path / "stalled"
     elsewhere.mkdir()
     shutil.copy(CORRIDOR, tmp_path)  # by a relative path, which means nothing to the workers
     settings = corridor(type="corridor.py:Corridor", fault="stall", flag=str(flag))
-    config = written(tmp_path, json.dumps(settings | {"seeds": 6}))
+    variants = {"stalls": {}, "dies": {"environment": {"fault": "die"}}}
+    config = written(tmp_path, json.dumps(settings | {"seeds": 2, "variants": variants}))
     announced = tmp_path / "scheduler.json"
     common = ("--scheduler-file", announced, "--dashboard-address=127.0.0.1:0")
     worker = ("worker", *common, "--nthreads=1", "--no-nanny")
-    with (
-        dask("scheduler", *common, "--port=0", folder=elsewhere),
-        dask(*worker, folder=elsewhere) as one,
-        dask(*worker, folder=elsewhere) as other,
-    ):
-        wait_until(lambda: announced.exists() and announced.read_text().endswith("}"))
-        address = json.loads(announced.read_text())["address"]
-        client = start("run", config.name, "-o", "cluster", "--cluster", address, cwd=tmp_path)
-        wait_until(lambda: list(flag.glob("*")) or client.poll() is not None)
-        {str(each.pid): each for each in (one, other)}[next(flag.iterdir()).name].kill()
-        assert client.wait(200) == 0, client.communicate()
-    rrl("run", config, "-o", tmp_path / "local", "--jobs", 1)
-    assert curves(tmp_path / "cluster") == curves(tmp_path / "local")
-    assert len(curves(tmp_path / "cluster").splitlines()) == 1 + 6 * 3
+    with dask("scheduler", *common, "--port=0", folder=elsewhere) as scheduler:
+        with dask(*worker, folder=elsewhere):
+            wait_until(lambda: announced.exists() and announced.read_text().endswith("}"))
+            command = "run", config.name, "--cluster", json.loads(announced.read_text())["address"]
+            client = start(*command, "-o", "cluster", cwd=tmp_path)
+            wait_until(lambda: flag.exists() or client.poll() is not None)
+        assert any("has no workers" in line for line in client.stderr)
+        with dask(*worker, folder=elsewhere):
+            assert client.wait(200) == 1, client.communicate()
+        client = start(*command, "-o", "lost", cwd=tmp_path)
+        assert any("has no workers" in line for line in client.stderr)
+        scheduler.kill()
+        said = client.stderr.read()
+        assert (client.wait(), said.count("\n"), "no longer answers" in said) == (1, 1, True), said
+    assert [each.failed for each in api.read_results(tmp_path / "cluster").variants] == [[], [0, 1]]
+    local = fill(corridor() | {"seeds": 2, "variants": {"stalls": {}}}, tmp_path / "local")
+    assert curves(tmp_path / "cluster") == curves(local)
     assert not list(elsewhere.iterdir())

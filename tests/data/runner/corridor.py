@@ -40,8 +40,7 @@ class Corridor:
         if self.fault == "die":
             os.kill(os.getpid(), signal.SIGKILL)
         if self.fault == "stall" and not self.flag.exists():
-            self.flag.mkdir()
-            (self.flag / str(os.getppid())).touch()
+            self.flag.touch()
             time.sleep(600)
 
 
