@@ -18,7 +18,7 @@ MAX_RANGE = 100_000
 class Settings(BaseModel):
     """A block of a config. Unknown keys, NaN and infinity are errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @property
     def runs_code(self) -> bool:

@@ -98,3 +98,8 @@ kbr:
   data:
     any:
       regressor: *noisy
+
+tabular:
+  environment:
+    any:
+      agent: {exploration: epsilon-greedy, epsilon: 0.2, discount: 0.95}

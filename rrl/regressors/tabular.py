@@ -22,7 +22,7 @@ _Entry = tuple[float, int]  # a value, and how many targets it has had
 
 class TabularSettings(Settings):
     type: str = "tabular"
-    step_size: float = Field(0.2, ge=0, le=1)  # the least; until then, a value is its targets' mean
+    step_size: float = Field(0.3, ge=0, le=1)  # the least; until then, a value is its targets' mean
     initial: float = 0.0  # of what it has never met
     max_states: int = Field(500_000, ge=1)  # past this, the oldest is forgotten
 
