@@ -9,14 +9,6 @@ any:
     pddl:
       guidance: {every: 10, traces: 8}  # random play seldom meets a goal
 
-policy:
-  environment:
-    blocks:
-      agent: {deterministic: true}
-    pddl:
-      # A plan's many arbitrary choices are not worth a test each.
-      agent: {deterministic: true, cautious: true, penalty: 2.0}
-
 tg:
   environment:
     blocks:

@@ -58,7 +58,7 @@ class _Grid:
         self.steps: dict[Value, Step] = {
             action.args[0] if labelled else action.name: step
             for action, step in steps.items()
-            if (action.predicate in moving if labelled else not action.args)
+            if (action.args and action.predicate in moving) or not (labelled or action.args)
         }
         self.moves = "+Move" if labelled else one_of(self.steps)
         self.shift = self.writer.name("shift", (self.move_type, *position.types))
@@ -115,7 +115,8 @@ class _Grid:
         if len(self.here) > 1:  # what moves may be about to get there
             for move, step in self.steps.items():
                 if any(step):
-                    body = f"{self._shifted(write(move), self.there, self.other)}, {thing(*self.other)}"
+                    beyond = self._shifted(write(move), self.there, self.other)
+                    body = f"{beyond}, {thing(*self.other)}"
                     meaning = f"ends where {write(move)} leads to some {thing.name}"
                     yield self._test(f"ends_with_{thing.name}_{move}", body, meaning, 2)
 

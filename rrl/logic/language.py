@@ -71,11 +71,18 @@ class Language:
             for alike in self._candidates_in(scope):
                 by_path.setdefault(conjunction(scope.path_to(alike.used)), []).append(alike)
             groups = [each for it in by_path.items() for each in self._groups(scope, *it)]
-            in_order = list(chain(*by_path.values()))
-            outcomes = [cell for alike in in_order for cell in alike.outcomes]
-            address = self.engine.image.add([len(outcomes), len(groups), *chain(outcomes, *groups)])
-            self._probes[key] = Probe(address, [test for it in in_order for test in it.tests])
+            self._probes[key] = self._placed(list(chain(*by_path.values())), groups)
         return self._probes[key]
+
+    def probe_of(self, root: Scope, batches: Sequence[Sequence[Test]]) -> Probe:
+        """Of chosen tests at a root, in their order. A batch met before is not compiled again."""
+        packed = [self._in_packs(root, (), list(tests)) for tests in batches]
+        return self._placed(packed, list(self._groups(root, Term("true"), packed)))
+
+    def _placed(self, in_order: list[_Candidates], groups: list[list[int]]) -> Probe:
+        outcomes = [cell for alike in in_order for cell in alike.outcomes]
+        address = self.engine.image.add([len(outcomes), len(groups), *chain(outcomes, *groups)])
+        return Probe(address, [test for it in in_order for test in it.tests])
 
     def _groups(self, scope: Scope, path: Term, below: list[_Candidates]) -> Iterator[list[int]]:
         """As `machine._decide` reads them. What ignores the action is decided once for a state."""
@@ -113,8 +120,9 @@ class Language:
         """A mode with a limit has packs of its own, so that the others outlast its closing."""
         kinds: dict[tuple[bool, int | None], list[Test]] = {}
         for test in tests:
-            acts = not self._variables[test][1].isdisjoint(scope.action.args)
-            limited_mode = None if self.bias.modes[test.mode].limit is None else test.mode
+            acts = not self._with_variables(test)[1].isdisjoint(scope.action.args)
+            is_limited = test.mode >= 0 and self.bias.modes[test.mode].limit is not None
+            limited_mode = test.mode if is_limited else None
             kinds.setdefault((acts, limited_mode), []).append(test)
         known = (*variables(scope.action), *self.bias.state_variables, *used)
         outcomes: dict[Test, int] = {}
@@ -129,7 +137,8 @@ class Language:
         pack = self._packs.get((tests, known))
         if pack is None:
             bias = self.bias
-            goals = [bias.unfold(test.goal, known, bias.modes[test.mode].where) for test in tests]
+            places = (bias.modes[test.mode].where if test.mode >= 0 else "test" for test in tests)
+            goals = [bias.unfold(it.goal, known, at) for it, at in zip(tests, places, strict=True)]
             pack = self._packs[tests, known] = self.engine.compile_pack(goals, known)
         return pack
 

@@ -31,3 +31,4 @@ class ShownTree(NamedTuple):
     stores: Mapping[int, Store] | None = None  # by leaf, where leaves predict from examples
     neighbours: Neighbours | None = None  # how they do so
     is_policy: bool = False  # its values only rank the actions of one state
+    is_list: bool = False  # a policy whose tests are whole rules, best first; other actions score 0

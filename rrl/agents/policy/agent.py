@@ -1,109 +1,180 @@
-"""Acts by one first-order tree of scores, which it refits to its experience from time to time."""
+"""Explores with an actor and a critic, and from time to time sums the actor up in a few rules."""
 
 from collections.abc import Sequence
 from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field
 
-from rrl.agents.base import Agent, AgentSettings, boltzmann
-from rrl.agents.policy.distillation import Distiller
-from rrl.agents.policy.experience import Experience
-from rrl.agents.policy.induction import Draft, Sketch
+from rrl.agents.base import Agent, AgentSettings
+from rrl.agents.policy.actor import Actor
+from rrl.agents.policy.contest import Contest, Entrant
+from rrl.agents.policy.critic import Critic
+from rrl.agents.policy.distillation import Distillation
+from rrl.agents.policy.exemplars import exemplary
+from rrl.agents.policy.exploration import Explorer
+from rrl.agents.policy.memory import Memory
+from rrl.agents.policy.pool import Pool
+from rrl.agents.policy.recruiting import recruit
+from rrl.agents.policy.rules import Policy
+from rrl.agents.policy.settings import PolicySettings
 from rrl.compilation import Floats
 from rrl.environments.base import Episode
 from rrl.learner import Format, ModelSize
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
-from rrl.logic.language import Language
 from rrl.trees.display import show_trees
 from rrl.trees.shown import ShownTree
-from rrl.trees.tree import MAX_DEPTH, Node, SavedTree, Tree
 
-REFIT_GROWTH = 0.1  # later refits wait until the episodes on a task have grown by this share,
-ROWS_PER_EPISODE = 2000  # and for an episode per this many remembered actions,
-MAX_WAIT = 10  # but at most for this many times `refit_every`
-
-
-class PolicySettings(AgentSettings):
-    type: str = "policy"
-    refit_every: int = Field(10, ge=1)  # episodes, at first
-    penalty: float = Field(1.0, gt=0)  # for each test, in log-likelihood per unit of description
-    max_leaves: int = Field(40, ge=2, le=MAX_DEPTH)
-    epsilon: float = Field(0.3, ge=0, le=1)  # the chance of a state's least tried actions
-    half_life: float = Field(500, gt=0)  # in episodes, of a state's weight since its last visit
-    max_examples: int = Field(100_000, ge=1)  # actions of remembered states
-    deterministic: bool = False  # then a step with a new reward shows that the task has changed
-    cautious: bool = False  # after a dead end, only guided steps are copied
+# Each kind of work waits for this share of the episodes on the task so far, so it gets rarer.
+UPDATE_WAIT, REFIT_WAIT, RECRUIT_WAIT = 0.04, 0.15, 0.6
+MAX_WAIT = 8  # for a refit, in multiples of `refit_every`
+HALF_LIFE_SHARE, LEAST_HALF_LIFE = 0.25, 20
+STEPS_PER_UPDATE = 500  # long episodes bring an update forward
+KEPT_AT_A_CHANGE = 6  # episodes
 
 
 class PolicyLearning(Agent):
     Settings: ClassVar[type[AgentSettings]] = PolicySettings
 
     def __init__(self, settings: PolicySettings, bias: Bias) -> None:
-        self.settings, self.bias = settings, bias
-        self.experience = Experience(bias, settings.deterministic, settings.max_examples)
-        self._distiller = Distiller(Language(bias), settings.penalty, settings.max_leaves)
-        self.tree = Tree(bias, language=self._distiller.language)
-        self.scores, self.counts = np.zeros((2, len(bias.actions)))  # by node
-        self._sketches = [Sketch()] * len(bias.actions)
-        self._rng = Random(0)
-        self._waited = 0
+        self.settings, self.pool = settings, Pool(bias)
+        self.memory = Memory(self.pool, lambda rows: self.actor.score_new_rows(rows))
+        self.actor = Actor(self.memory, settings)
+        self.contest = Contest(Entrant(Policy(self.pool.language), ()))
+        self._rng, self._generator = Random(0), np.random.default_rng(0)
+        self._on_trial: Entrant | None = None
+        self._chances: list[Floats] = []  # of each step of this episode
+        self._episodes = self._refits = self.changes = 0
+        self._begin_task()
+
+    def _begin_task(self) -> None:
+        self.critic = Critic(self.memory, self.settings, self._generator)
+        self.explorer = Explorer(self.actor, self.settings, self._rng)
+        self._age = self._updated = self._refitted = self._new_steps = 0
+        self._recruited: int | None = None
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
-        return self.scores[self.tree.route(situations)]
+        return self.contest.leader.policy.predict(situations)
 
     def explore(self, situation: Situation, rng: Random) -> int:
-        scores = self.predict([situation]).tolist()
-        places: Sequence[int] = range(len(scores))
-        if rng.random() < self.settings.epsilon:
-            places = self.experience.least_tried(situation)
-        return places[boltzmann([scores[place] for place in places], 1, rng)]
+        if not self._chances:
+            self._on_trial = self.contest.next_on_trial()
+        state, places = self.memory.look_up(situation)
+        rows = self.memory.rows_of(state)
+        counts = self.memory.rows.actions[rows]
+        if self._on_trial:
+            scores = self._on_trial.policy.predict([self.memory.situations[state]])
+            chances = counts * (scores == scores.max())
+            chances /= chances.sum()
+        else:
+            chances = self.explorer.chances(rows, rng)
+        self._chances.append(chances)
+        each = (chances / counts).tolist()
+        choice = rng.choices(range(len(places)), [each[place] for place in places])[0]
+        self.explorer.note(rows.start + places[choice])
+        return choice
 
     def learn(self, episode: Episode) -> None:
-        self.experience.add(episode)
-        self._waited += 1
-        least, seen = self.settings.refit_every, self.experience
-        due = max(least, REFIT_GROWTH * seen.episodes, seen.rows_held / ROWS_PER_EPISODE)
-        if self._waited >= min(due, MAX_WAIT * least):
-            self._waited = 0
+        self._episodes += 1
+        self._age += 1
+        chances, self._chances = self._chances, []
+        trial = self._on_trial if chances else None
+        if episode.steps:
+            is_inherited = trial is not None and trial.clauses is None
+            self.memory.record(episode, self._episodes, chances, episode.guided or is_inherited)
+            self._new_steps += len(episode.steps)
+            self.explorer.hear_of(episode, explored=bool(chances) and not trial)
+        if trial:
+            self.contest.record(trial, episode)
+            if self.contest.task_has_changed:
+                self.announce()
+        steps = self.memory.steps.size
+        is_due = self._age - self._updated >= max(
+            self.settings.refit_every / 2, UPDATE_WAIT * self._age
+        )
+        if steps and (is_due or self._new_steps > max(STEPS_PER_UPDATE, steps / 4)):
+            self._update()
+
+    def announce(self) -> None:
+        """The rules stay until better ones are found, but the evidence starts again."""
+        self.memory.keep(self.memory.steps.episode > self._episodes - KEPT_AT_A_CHANGE)
+        self.changes += 1
+        self.actor.doubt()
+        self.contest.forget_returns()
+        self._begin_task()
+
+    def _weights(self) -> Floats:
+        """Of each step. The actor's own go stale sooner than a guide's."""
+        steps, longest = self.memory.steps, self.settings.half_life
+        own = min(longest, max(LEAST_HALF_LIFE, HALF_LIFE_SHARE * self._age))
+        weights: Floats = 0.5 ** (
+            (self._episodes - steps.episode) / np.where(steps.guided, longest, own)
+        )
+        return weights
+
+    def _update(self) -> None:
+        self._updated, self._new_steps = self._age, 0
+        if self.memory.make_room(self._weights(), self.settings.max_examples):
+            self.critic.reset()
+        if self._recruited is None:
+            self._recruit()
+        self._improve_actor()
+        every = self.settings.refit_every
+        if self._age - (self._recruited or 0) >= max(every, RECRUIT_WAIT * (self._recruited or 0)):
+            self._recruit()
+            self._improve_actor()
+        if self._age - self._refitted >= min(max(every, REFIT_WAIT * self._age), MAX_WAIT * every):
             self._refit()
 
+    def _improve_actor(self) -> None:
+        weights, chances = self._weights(), self.actor.all_chances()
+        advantages = self.critic.advantages(weights, chances, self.explorer.episode_length)
+        steps = self.memory.steps
+        exemplars = exemplary(self.memory, self.critic.expected, self.critic.discount)
+        self.actor.learn(
+            advantages,
+            chances,
+            weights,
+            np.maximum(steps.imitated, self.settings.self_imitation * exemplars),
+        )
+
+    def _recruit(self) -> None:
+        self._recruited, in_use = self._age, self.contest.leader.clauses or ()
+        if recruit(
+            self.memory, self.actor.gradient(), in_use, self.settings.max_tests, self._generator
+        ):
+            self.critic.reset()
+
     def _refit(self) -> None:
-        own = self.settings
-        if self.experience.renumber() or self._distiller.language.is_crowded:
-            self._distiller = Distiller(Language(self.bias), own.penalty, own.max_leaves)
-        lessons = self.experience.lessons(own.discount, own.half_life, own.cautious)
-        if lessons.states:
-            self._adopt(self._distiller.fit(lessons, self._sketches, self._rng))
-
-    def _adopt(self, roots: list[Draft]) -> None:
-        self._sketches = [root.sketch() for root in roots]
-        self.tree = Tree(self.bias, language=self._distiller.language)
-        self.scores, self.counts = np.zeros((2, sum(len([*root.walk()]) for root in roots)))
-        pending = list(zip(self.tree.roots, roots, strict=True))
-        while pending:
-            node, draft = pending.pop()
-            self.scores[node.id], self.counts[node.id] = draft.score, len(draft.rows)
-            if draft.test:
-                pending += zip(self.tree.split(node, draft.test), draft.children, strict=True)
-
-    def _summary(self, node: Node) -> tuple[float, float]:
-        return float(self.scores[node.id]), float(self.counts[node.id])
+        waited, self._refitted = self._age - self._refitted, self._age
+        self._refits += 1
+        visits = np.bincount(self.memory.steps.state, self._weights(), self.memory.states.size)
+        # The root keeps a loop, or a start that every episode shares, from outweighing the rest.
+        sample = Distillation(
+            self.memory, self.actor.regrets(), np.sqrt(visits), self.settings, self._generator
+        )
+        earlier = [it.clauses for it in self.contest.entrants if it.clauses is not None]
+        entrants = [Entrant(sample.policy(it), it) for it in sample.fits(earlier, self._refits)]
+        self.contest.enter(entrants, sample.loss, self.settings.trials * waited)
 
     def size(self) -> ModelSize:
-        return ModelSize(len(self.tree.leaves()), self.tree.size)
+        policy = self.contest.leader.policy
+        return ModelSize(policy.rules, policy.tree.size)
+
+    def shown(self) -> ShownTree:
+        return self.contest.leader.policy.shown()
 
     def show(self, format: Format = "text") -> str:
-        return show_trees([ShownTree(self.tree, self._summary, is_policy=True)], format)
+        return show_trees([self.shown()], format)
 
     def to_json(self) -> dict[str, Any]:
-        return SavedTree(nodes=self.tree.save(self._summary)).model_dump(exclude_defaults=True)
+        return self.contest.leader.policy.to_json()
 
     def restore(self, saved: Any) -> None:
-        entries = SavedTree.model_validate(saved).nodes
-        nodes = self.tree.restore(entries)
-        self.scores, self.counts = np.zeros((2, len(nodes)))
-        for node, entry in zip(nodes, entries, strict=True):
-            self.scores[node.id], self.counts[node.id] = entry.value, entry.count
+        """If learning goes on, the saved rules lead until others outplay them."""
+        policy = Policy(self.pool.language)
+        policy.restore(saved)
+        self.contest = Contest(Entrant(policy), trials=2 * self.settings.refit_every)
+        for kind, tests in enumerate(self.pool.kinds):
+            tests.inherited = policy.tests(kind)

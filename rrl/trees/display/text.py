@@ -1,8 +1,11 @@
 """A tree as indented text, and a policy as ranked rules."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
+from rrl.logic.bias import Bias
+from rrl.logic.syntax import called
 from rrl.logic.terms import Term, Var, conjunction, substitute, variables, write
 from rrl.trees.display import labels
 from rrl.trees.shown import ShownTree
@@ -40,6 +43,9 @@ def _branch(node: Node, summary: Summary, lead: str, indent: str) -> Iterator[st
 
 
 def _policy(shown: ShownTree) -> Iterator[str]:
+    if shown.is_list:
+        yield from _decision_list(shown)
+        return
     yield "Take the action with the highest-ranked rule. Each action meets exactly one rule."
     if shown.tree.bias.roots:
         yield f"Given {conjunction(shown.tree.bias.roots)}:"
@@ -53,6 +59,34 @@ def _policy(shown: ShownTree) -> Iterator[str]:
         yield ""
         yield f"{rank}. score {score:.3g}, from {labels.examples(count)}"
         yield f"   {leaf.scope.action}{' :- ' * bool(path)}{', '.join(conditions)}."
+
+
+def _decision_list(shown: ShownTree) -> Iterator[str]:
+    bias = shown.tree.bias
+    leaves = [leaf for leaf in shown.tree.leaves() if shown.summary(leaf)[0] > 0]
+    leaves.sort(key=lambda leaf: -shown.summary(leaf)[0])
+    tests = [test for leaf in leaves for test in leaf.scope.path]
+    yield "Take an action that meets the first rule that any action meets."
+    if roots := [it for it in bias.roots if set(variables(it)).intersection(variables(*tests))]:
+        yield f"Given {conjunction(roots)}:"
+    yield ""
+    for rank, leaf in enumerate(leaves, 1):
+        body = conjunction(leaf.scope.path)
+        single = [it for it in labels.single_variables(body) if it not in leaf.scope.action.args]
+        body = labels.without_names(body, [it for it in single if it not in bias.state_variables])
+        rule = f"{leaf.scope.action} :- {body}" if leaf.scope.path else leaf.scope.action
+        yield f"{rank}. {rule}.  % decides {shown.summary(leaf)[1]:,.0f} sampled states"
+    yield f"{len(leaves) + 1}. Any action."
+    if meanings := _meanings(bias, tests):
+        yield from ("", "Where:", *meanings)
+
+
+def _meanings(bias: Bias, tests: Sequence[Term]) -> list[str]:
+    """What the bias says, in comments such as `% near(A,B): …`, of the predicates in use."""
+    needed = bias.rules.needed_by(callee for test in tests for callee, _ in called(test))
+    names = {write(name) for name, _ in needed}
+    comments = re.finditer(r"^% ((\w+)(\([\w,]*\))?: .*)$", bias.text, re.MULTILINE)
+    return [f"  {comment[1]}" for comment in comments if comment[2] in names]
 
 
 def _paths(node: Node, above: Path) -> Iterator[tuple[Node, Path]]:

@@ -1,0 +1,51 @@
+"""The steps worth imitating in a world that repeats itself: those of the best ways known.
+
+Where states recur and steps are certain, one success proves more than any average could, and value
+iteration on the remembered steps joins the good parts of different episodes.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rrl.agents.policy.memory import END, Memory
+from rrl.compilation import Floats, Ints, kernel
+
+LEAST_REPEATS = 0.15  # the share of steps that were taken before
+MOST_SURPRISES = 0.02  # the share of those that turned out otherwise
+MAX_SWEEPS = 200
+
+
+def exemplary(memory: Memory, expected: Floats, discount: float) -> NDArray[np.bool_]:
+    """Which steps begin the best known way to an episode's end, if that is worth what was
+    `expected` at the step, and anything at all."""
+    steps, taken = memory.steps, memory.taken
+    known = np.flatnonzero((steps.following != END) | steps.terminated)
+    known = known[np.argsort(taken[known], kind="stable")]
+    repeats = np.diff(taken[known]) == 0
+    surprises = (np.diff(steps.following[known]) != 0) | (np.diff(steps.reward[known]) != 0)
+    count = np.count_nonzero(repeats)
+    if count < LEAST_REPEATS * steps.size or surprises[repeats].sum() > MOST_SURPRISES * count:
+        return np.zeros(steps.size, np.bool_)
+    graph = known[::-1].copy(), steps.state, steps.following, steps.reward
+    returns, best = _best_returns(*graph, discount, memory.states.size)
+    slack = 1e-9 * np.abs(steps.reward).max()
+    is_best = returns >= np.maximum(best[steps.state], expected) - slack
+    return np.asarray(is_best & np.isfinite(returns) & (np.abs(returns) > slack))
+
+
+@kernel
+def _best_returns(
+    order: Ints, states: Ints, following: Ints, rewards: Floats, discount: float, count: int
+) -> tuple[Floats, Floats]:
+    """By step and by state; −∞ where no way to an end is known."""
+    returns, best = np.full(len(states), -np.inf), np.full(count, -np.inf)
+    for _ in range(MAX_SWEEPS):
+        has_changed = False
+        for step in order:
+            later = 0.0 if following[step] == END else best[following[step]]
+            returns[step] = rewards[step] + discount * later
+            if returns[step] > best[states[step]] + 1e-12 * abs(returns[step]):
+                best[states[step]], has_changed = returns[step], True
+        if not has_changed:
+            break
+    return returns, best

@@ -1,0 +1,115 @@
+"""Ways to leave the beaten track: random steps, novel actions and whims."""
+
+from collections import deque
+from random import Random
+
+import numpy as np
+
+from rrl.agents.policy.actor import Actor
+from rrl.agents.policy.memory import Memory
+from rrl.agents.policy.settings import PolicySettings
+from rrl.compilation import Flags, Floats, Ints, lean_kernel
+from rrl.environments.base import Episode
+
+RANDOM_STEPS = 2  # at most about this many in an episode, or a long one would never get far
+PAIRED = 64  # the first tests of each kind, which are its simplest
+MAX_ROWS, FAMILIAR = 48, 8
+WHIM_TESTS, WHIM_SIZE = 2, 4.0
+WHIMS_IN_THE_DARK = 7  # times as many, while all episodes earn the same
+
+
+class Explorer:
+    def __init__(self, actor: Actor, settings: PolicySettings, rng: Random) -> None:
+        self.actor, self.memory, self.settings, self._rng = actor, actor.memory, settings, rng
+        self.episode_length, self._episodes = 1.0, 0
+        self._totals: deque[float] = deque(maxlen=40)
+        self._pairs = np.zeros((len(self.memory.pool.kinds), PAIRED, PAIRED), np.int64)
+        self._whim: Whim | None = None
+
+    def chances(self, places: slice, rng: Random) -> Floats:
+        """Of the rows of one state."""
+        rows, own = self.memory.rows, self.settings
+        chances = self.actor.chances(places, self._whim.nudges(places) if self._whim else 0.0)
+        _mix_in(min(own.epsilon, RANDOM_STEPS / self.episode_length), rows.actions[places], chances)
+        _favour_the_newest(
+            self._pairs, rows.truths[places], rows.kind[places], own.novelty, rng.random(), chances
+        )
+        return chances
+
+    def note(self, row: int) -> None:
+        """Hears that an action was taken."""
+        _count_pairs(self._pairs[self.memory.rows.kind[row]], self.memory.rows.truths[row])
+
+    def hear_of(self, episode: Episode, explored: bool) -> None:
+        """A whim that has set a record lasts for another episode."""
+        self._episodes += 1
+        self.episode_length += (len(episode.steps) - self.episode_length) / min(self._episodes, 20)
+        if explored:
+            total = sum(step.reward for step in episode.steps)
+            if total <= max(self._totals, default=total) or not self._whim:
+                in_the_dark = set(self._totals) == {total}
+                share = self.settings.whims * (WHIMS_IN_THE_DARK if in_the_dark else 1)
+                self._whim = Whim(self.memory, self._rng) if self._rng.random() < share else None
+            self._totals.append(total)
+
+
+class Whim:
+    """A liking, for one episode, for the actions that meet or fail a few random tests. Unlike a
+    random step it leads somewhere, such as all the way along a path."""
+
+    def __init__(self, memory: Memory, rng: Random) -> None:
+        self.memory = memory
+        self._liking = np.zeros((len(memory.pool.kinds), memory.pool.width))
+        for liking, tests in zip(self._liking, memory.pool.kinds, strict=True):
+            if tests.goals:
+                odds = np.exp(-tests.costs).tolist()
+                for column in rng.choices(range(len(odds)), odds, k=WHIM_TESTS):
+                    liking[column] = rng.choice((WHIM_SIZE, WHIM_SIZE, -WHIM_SIZE))
+        self._offsets = self._liking.sum(axis=1) / 2
+
+    def nudges(self, places: slice) -> Floats:
+        rows, kinds = self.memory.rows, self.memory.rows.kind[places]
+        truths = rows.truths[places, : self._liking.shape[1]]
+        nudges: Floats = (truths * self._liking[kinds]).sum(axis=1) - self._offsets[kinds]
+        return nudges
+
+
+@lean_kernel
+def _mix_in(share: float, counts: Floats, chances: Floats) -> None:
+    total = counts.sum()
+    for row in range(len(chances)):
+        chances[row] += share * (counts[row] / total - chances[row])
+
+
+@lean_kernel
+def _favour_the_newest(
+    counts: Ints, truths: Flags, kinds: Ints, most: float, lot: float, chances: Floats
+) -> None:
+    """The newest action has a pair of tests, both true or one true and one false, with which it was
+    seldom taken (width 2, after Lipovetzky and Geffner, ECAI 2012). So a penalty in one setting
+    does not keep an action from being tried in another."""
+    width, newest, fewest = min(PAIRED, truths.shape[1]), 0, FAMILIAR
+    for turn in range(min(len(chances), MAX_ROWS)):
+        row = (turn + int(lot * len(chances))) % len(chances)
+        own, holds, least = counts[kinds[row]], truths[row], fewest
+        for one in range(width):
+            if holds[one]:
+                pairs, alone = own[one], own[one, one]
+                for other in range(width):
+                    least = min(least, pairs[other] if holds[other] else alone - pairs[other])
+        if least < fewest:
+            newest, fewest = row, least
+    if fewest < FAMILIAR:
+        share = most / (1 + fewest)
+        for row in range(len(chances)):
+            chances[row] *= 1 - share
+        chances[newest] += share
+
+
+@lean_kernel
+def _count_pairs(counts: Ints, holds: Flags) -> None:
+    width = min(PAIRED, len(holds))
+    for one in range(width):
+        if holds[one]:
+            for other in range(width):
+                counts[one, other] += holds[other]

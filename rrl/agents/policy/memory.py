@@ -1,0 +1,212 @@
+"""Recent steps, as a graph of states with a table of truths.
+
+States that differ only in the names of their objects count as one, so that episodes meet and what
+one has found out informs the others.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rrl.agents.policy.pool import Pool
+from rrl.arrays import with_room
+from rrl.compilation import Floats, Ints
+from rrl.environments.base import Episode
+from rrl.logic.facts import Situation, split
+from rrl.regressors.graphs import GraphMaker
+
+END = -1  # the state after an episode's last step
+FAINTEST = 0.1  # the least weight of a step worth keeping
+ROWS_PER_STEP = 3  # what a step counts for against the limit
+MAX_SITUATIONS = 50_000  # that are known again without working out their key
+
+
+class Columns:
+    """Arrays of one length, which grow together."""
+
+    def __init__(self, **empty: NDArray[Any]) -> None:
+        self._arrays, self.size = empty, 0
+        vars(self).update(empty)
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        raise AttributeError(name)
+
+    def grow(self, count: int) -> slice:
+        """Adds zeros, and returns where they are."""
+        start, self.size = self.size, self.size + count
+        for name, array in self._arrays.items():
+            if len(array) < self.size:
+                array = self._arrays[name] = with_room(array, self.size)
+            vars(self)[name] = array[: self.size]
+        return slice(start, self.size)
+
+    def keep(self, kept: NDArray[np.bool_]) -> Ints:
+        """Returns the new place of each entry, and last that of END."""
+        self._arrays = {name: array[: self.size][kept] for name, array in self._arrays.items()}
+        self.size = int(kept.sum())
+        vars(self).update(self._arrays)
+        return np.append(np.cumsum(kept) - 1, END)
+
+    def replace(self, name: str, array: NDArray[Any]) -> None:
+        room = len(self._arrays[name])
+        self._arrays[name] = np.zeros((room, *array.shape[1:]), array.dtype)
+        self._arrays[name][: self.size] = array
+        self.grow(0)
+
+
+def _ints() -> Ints:
+    return np.zeros(0, np.int64)
+
+
+class Memory:
+    """A state has a row for each set of interchangeable actions."""
+
+    def __init__(self, pool: Pool, on_new_rows: Callable[[slice], None]) -> None:
+        self.pool, self._on_new_rows = pool, on_new_rows
+        self._keys = GraphMaker(pool.language.bias).keys
+        self.situations: list[Situation] = []
+        self._state_of: dict[int, tuple[int, dict[int, int]]] = {}  # by key, with its rows' places
+        self._met: dict[Situation, tuple[int, list[int]]] = {}
+        self.states = Columns(first=_ints(), end=_ints(), value=np.zeros(0))
+        self.rows = Columns(
+            kind=_ints(),
+            actions=np.zeros(0),  # how many it stands for
+            truths=np.zeros((0, pool.width), np.uint8),
+            advantage=np.zeros(0),
+            likeness=np.zeros(0),  # to the steps that are imitated
+        )
+        self.steps = Columns(
+            state=_ints(),
+            choice=_ints(),  # the place of its row among the state's
+            following=_ints(),
+            reward=np.zeros(0),
+            episode=_ints(),
+            time=_ints(),
+            terminated=np.zeros(0, np.bool_),
+            guided=np.zeros(0, np.bool_),
+            imitated=np.zeros(0, np.bool_),
+        )
+        self.chances = Columns(chance=np.zeros(0))  # step after step, those of all its rows
+
+    def look_up(self, situation: Situation) -> tuple[int, list[int]]:
+        """The state, and the place among its rows of each action."""
+        if (met := self._met.get(situation)) is None:
+            key, actions = self._keys(situation)
+            if key not in self._state_of:
+                self._state_of[key] = self._add(situation, actions)
+            state, places = self._state_of[key]
+            if len(self._met) > MAX_SITUATIONS:
+                self._met.clear()
+            met = self._met[situation] = state, [places[action] for action in actions]
+        return met
+
+    def _add(self, situation: Situation, actions: list[int]) -> tuple[int, dict[int, int]]:
+        places = {action: place for place, action in enumerate(dict.fromkeys(actions))}
+        counts: Any = 1
+        if len(places) < len(actions):
+            distinct = dict(zip(actions, split(situation.actions), strict=True))
+            situation = situation._replace(actions=b"".join(distinct.values()), choices=len(places))
+            counts = np.bincount([places[action] for action in actions])
+        rows, state = self.rows.grow(len(places)), self.states.grow(1).start
+        self.states.first[state], self.states.end[state] = rows.start, rows.stop
+        self.rows.kind[rows], self.rows.truths[rows] = self.pool.truths([situation])
+        self.rows.actions[rows] = counts
+        self.situations.append(situation)
+        self._on_new_rows(rows)
+        return state, places
+
+    def rows_of(self, state: int) -> slice:
+        return slice(self.states.first[state], self.states.end[state])
+
+    def record(self, episode: Episode, number: int, chances: list[Floats], imitated: bool) -> None:
+        """`chances` has those of each step's rows, or is empty if someone else chose."""
+        met = [self.look_up(step.situation) for step in episode.steps]
+        states = [state for state, _ in met]
+        choices = [
+            places[step.choice] for (_, places), step in zip(met, episode.steps, strict=True)
+        ]
+        steps, new = self.steps, self.steps.grow(len(states))
+        steps.state[new], steps.choice[new], steps.following[new] = (
+            states,
+            choices,
+            [*states[1:], END],
+        )
+        steps.reward[new] = [step.reward for step in episode.steps]
+        steps.episode[new], steps.time[new] = number, np.arange(len(states))
+        steps.terminated[new.stop - 1] = episode.terminated
+        steps.guided[new], steps.imitated[new] = episode.guided, imitated
+        certain = (
+            np.arange(self.situations[s].choices) == c for s, c in zip(states, choices, strict=True)
+        )
+        joined = np.concatenate(chances or list(certain))
+        new = self.chances.grow(len(joined))
+        self.chances.chance[new] = joined
+
+    @property
+    def taken(self) -> Ints:
+        """The row of each step."""
+        rows: Ints = self.states.first[self.steps.state] + self.steps.choice
+        return rows
+
+    @property
+    def chances_taken(self) -> Floats:
+        widths = self.widths[self.steps.state]
+        return np.asarray(self.chances.chance[np.cumsum(widths) - widths + self.steps.choice])
+
+    @property
+    def widths(self) -> Ints:
+        """The number of rows of each state."""
+        widths: Ints = self.states.end - self.states.first
+        return widths
+
+    @property
+    def state_of_rows(self) -> Ints:
+        return np.repeat(np.arange(self.states.size), self.widths)
+
+    def examples(self, rows: Ints) -> list[Situation]:
+        """Situations that hold just these rising rows."""
+        chosen: dict[int, list[int]] = {}
+        for row, state in zip(rows.tolist(), self.state_of_rows[rows].tolist(), strict=True):
+            chosen.setdefault(state, []).append(row - self.states.first[state])
+        examples = []
+        for state, places in chosen.items():
+            actions = list(split((whole := self.situations[state]).actions))
+            only = b"".join(actions[place] for place in places)
+            examples.append(whole._replace(actions=only, choices=len(places)))
+        return examples
+
+    def take_up_new_tests(self) -> None:
+        self.pool.link()
+        self.rows.replace("truths", self.pool.truths(self.situations)[1])
+
+    def make_room(self, weights: Floats, max_rows: int) -> bool:
+        """Forgets faint steps once there are many, and says whether it did."""
+        kept = weights > FAINTEST
+        excess = max(self.rows.size, ROWS_PER_STEP * self.steps.size) / max_rows
+        if excess > 1:
+            kept &= weights >= np.quantile(weights, 1 - 0.7 / excess)
+        if is_worthwhile := bool(kept.mean() < 0.8):
+            self.keep(kept)
+        return is_worthwhile
+
+    def keep(self, steps: NDArray[np.bool_]) -> None:
+        """Forgets the other steps, and the states that only they met."""
+        widths = self.widths
+        self.chances.keep(np.repeat(steps, widths[self.steps.state]))
+        self.steps.keep(steps)
+        kept = np.bincount(self.steps.state, minlength=self.states.size) > 0
+        self.rows.keep(np.repeat(kept, widths))
+        number = self.states.keep(kept)
+        self.states.end[:] = np.cumsum(widths[kept])
+        self.states.first[:] = self.states.end - widths[kept]
+        self.steps.state[:] = number[self.steps.state]
+        self.steps.following[:] = number[self.steps.following]
+        self.situations = [it for it, stays in zip(self.situations, kept, strict=True) if stays]
+        self._state_of = {
+            key: (int(number[state]), places)
+            for key, (state, places) in self._state_of.items()
+            if kept[state]
+        }
+        self._met.clear()
