@@ -1,0 +1,13 @@
+(define (problem thirty) (:domain library)
+  (:objects b1 b2 b3 b4 b5 b6 b7 b8 b9 b10 b11 b12 b13 b14 b15 b16 b17 b18 b19 b20 b21 b22 b23
+            b24 b25 b26 b27 b28 b29 b30 - book s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 - shelf)
+  (:init (at s1) (on b1 s9) (on b2 s8) (on b3 s9) (on b4 s6) (on b5 s11) (on b6 s8) (on b7 s1)
+         (on b8 s9) (on b9 s2) (on b10 s11) (on b11 s2) (on b12 s12) (on b13 s7) (on b14 s11)
+         (on b15 s5) (on b16 s10) (on b17 s9) (on b18 s10) (on b19 s8) (on b20 s12) (on b21 s7)
+         (on b22 s3) (on b23 s9) (on b24 s12) (on b25 s2) (on b26 s11) (on b27 s2) (on b28 s9)
+         (on b29 s6) (on b30 s12))
+  (:goal (and (on b1 s4) (on b2 s12) (on b3 s4) (on b4 s4) (on b5 s4) (on b6 s5) (on b7 s7)
+              (on b8 s11) (on b9 s3) (on b10 s5) (on b11 s6) (on b12 s9) (on b13 s9) (on b14 s4)
+              (on b15 s12) (on b16 s8) (on b17 s7) (on b18 s1) (on b19 s4) (on b20 s7)
+              (on b21 s11) (on b22 s6) (on b23 s11) (on b24 s6) (on b25 s8) (on b26 s9)
+              (on b27 s3) (on b28 s7) (on b29 s8) (on b30 s1))))
