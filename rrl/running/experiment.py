@@ -64,7 +64,9 @@ def _contents(design: Design, path: Path) -> Contents:
     configs = {variant.label: variant.config for variant in design.variants}
 
     def has_input(label: str, name: str, digest: str) -> bool:
-        return any(file_digest(Path(code.home, name)) == digest for code in configs[label].codes())
+        """A file that only a cluster's workers have cannot be checked from here."""
+        found = {file_digest(Path(code.home, name)) for code in configs[label].codes()}
+        return digest in found or found == {None}
 
     text, inputs = rerun_config(design, path)
     variants = [

@@ -151,6 +151,8 @@ class ResultFolder:
             write_atomically(folder / MODEL, values.pop("model"))
         origin = {"config": self._contents.digests[label], "code": self._contents.manifest.code}
         record = _Record.model_validate({"variant": label, "seed": seed, **origin, **values})
+        if changed := self._changed_inputs(record):
+            raise InputError(f"{changed[0]} has changed while {label} was running, which reads it")
         write_atomically(folder / RECORD, json.dumps(record.model_dump()))
 
     def gather(self) -> None:

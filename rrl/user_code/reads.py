@@ -104,8 +104,15 @@ class Recording(list[Reads]):
         return settings.model_copy(update=codes)
 
     def late_inputs(self) -> dict[str, str]:
-        """The digest of each file that was read though its code's settings do not hold it."""
-        return {each.path: each.digest for reads in self for each in reads.new_inputs()}
+        """The digest of each file that was read though its code's settings do not hold it.
+
+        One outside the code's folder goes by its full path, since the code may run among copies.
+        """
+        return {
+            os.path.normpath(reads.home / it.path) if it.path.startswith("../") else it.path: it.digest
+            for reads in self
+            for it in reads.new_inputs()
+        }
 
 
 _recordings: list[Recording] = []

@@ -63,14 +63,14 @@ class Gymnasium(Environment):
 
         self._own = settings.source_file and Loaded(settings.source_file, "class")
         self.call = self._own.call if self._own else self._call
+        describe = settings.facts and Loaded(settings.facts)  # first, as it may register the id
         self.env = self.call(self._make)
         self.values = self._named(actions_of(self.env.action_space))
         self.actions = list(self.values)
         self.packed_actions = pack(self.actions)
         self.pack: Callable[[Any], bytes]
-        if settings.facts:
-            describe, env = Loaded(settings.facts), self.env.unwrapped
-            lister = Lister(describe, "")
+        if describe:
+            lister, env = Lister(describe, ""), self.env.unwrapped
             self.pack = lambda observation: lister(describe.entry, observation, env)[0]
         else:
             self.pack = packer(self.env.observation_space)
@@ -90,8 +90,8 @@ class Gymnasium(Environment):
             return function(*arguments)
         except Exception as error:
             problem = f"{self.settings.id}: {type(error).__name__}: {error}"
-            if isinstance(error, self._gymnasium.error.UnregisteredEnv):
-                problem += " If a package registers it, write the id as package:Name-v0."
+            if isinstance(error, (self._gymnasium.error.UnregisteredEnv, ModuleNotFoundError)):
+                problem += " An installed package's id is package:Name-v0, and yours file.py:Class."
             raise InputError(problem) from error
 
     def _own_limit(self) -> int | None:
