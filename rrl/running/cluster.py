@@ -21,7 +21,7 @@ _of_thread = threading.local()
 
 def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[Event, None, None]:
     dask = import_extra("distributed", "cluster", "--cluster")
-    with _silenced("distributed", "tornado", "asyncio"):
+    with _no_logging():
         try:
             client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -79,16 +79,14 @@ def _result(future: Any) -> Attempt:
 
 
 @contextmanager
-def _silenced(*names: str) -> Iterator[None]:
+def _no_logging() -> Iterator[None]:
     """Dask logs tracebacks of what we put in a sentence."""
-    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
-    for logger in levels:
-        logger.setLevel(logging.CRITICAL + 1)
+    before = logging.root.manager.disable
+    logging.disable()
     try:
         yield
     finally:
-        for logger, level in levels.items():
-            logger.setLevel(level)
+        logging.disable(before)
 
 
 def _attempt_on_worker(config: RunConfig, seed: int, code: str) -> Attempt:

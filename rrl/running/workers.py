@@ -83,7 +83,7 @@ class Slot:
         self.share = 0.0
         self._pool: Any = None
         # Between two runs, loky replaces a worker that has grown. That is all to the good.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="loky")
+        warnings.filterwarnings("ignore", "A worker .* while some jobs", module="loky")
 
     def start(self, config: RunConfig, seed: int) -> None:
         import loky
