@@ -23,7 +23,7 @@ class Explanation(NamedTuple):
 
 class Explainer:
     def __init__(self, shown: ShownTree) -> None:
-        self._tree = shown.tree
+        self._tree, self._is_list = shown.tree, shown.is_list
         self._engine = Engine(shown.tree.bias.rules)
         self._paths = {
             leaf.id: (leaf, path) for root in shown.tree.roots for leaf, path in _paths(root, ())
@@ -32,7 +32,7 @@ class Explainer:
     def explain(self, example: Situation, value: float) -> Explanation:
         leaf, path = self._paths[int(self._tree.route([example])[0])]
         action, roots = leaf.scope.action, self._tree.bias.roots
-        conditions = list(_conditions(leaf, path))
+        conditions = list(leaf.scope.path if self._is_list else _conditions(leaf, path))
         used = set(variables(*conditions))
         given = [root for root in roots if used.intersection(variables(root))]
         bindings = dict(zip(variables(action), unpack(example.actions)[0].args, strict=True))
@@ -41,6 +41,8 @@ class Explainer:
             bindings |= self._first_solution(substitute(goal, bindings), wanted, example)
         body = ", ".join(write(condition, 1000) for condition in [*given, *conditions])
         rule = f"{action}{' :- ' * bool(body)}{body}."
+        if self._is_list and value <= 0:
+            rule = f"{action} meets no rule."
         return Explanation(value, rule, {var.name: bound for var, bound in bindings.items()})
 
     def _first_solution(
