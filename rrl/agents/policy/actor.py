@@ -6,6 +6,7 @@ however the step was chosen. The other imitates a guide, through a softmax.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrl.agents.policy.boosting import Ensemble
 from rrl.agents.policy.memory import Memory
@@ -22,7 +23,10 @@ MAX_ECHO = 0.02
 DOUBT = 0.3
 DEAD_ZONE = 1.5  # a gap well below this many times the precision is hardly a regret
 GUIDE_WEIGHT, OWN_SHARE = 4.0, 0.3
-ALIKE, UNLIKE = 1.0, 3.0  # gaps in log-odds, between which an action stops resembling the guide's
+WORSE = 0.5
+ALIKE, UNLIKE = 1.5, 3.5  # gaps in log-odds, between which an action stops resembling the guide's
+
+Mask = NDArray[np.bool_]
 
 
 class Actor:
@@ -31,7 +35,8 @@ class Actor:
         self._advantage, self._imitation = (Ensemble(settings.depth, RIDGE) for _ in range(2))
         self.precision = 1.0  # a difference in advantage that is hardly worth acting on
         self.noise = self._most_noise = 0.0
-        self._gradient, self._exemplars = np.zeros((2, 0)), np.zeros(0, np.bool_)
+        self._gradient = np.zeros((2, 0))
+        self._good = self._worse = np.zeros(0, np.int64)  # rows
 
     def score_new_rows(self, places: slice) -> None:
         rows = self.memory.rows
@@ -58,10 +63,11 @@ class Actor:
         rows = self.memory.rows
         gaps = self._gaps(rows.advantage)
         regrets: Floats = gaps**3 / (gaps**2 + (DEAD_ZONE * self.precision) ** 2)
-        if self._exemplars.any():
+        if len(self._good):
             unlike = np.clip((self._gaps(rows.likeness) - ALIKE) / (UNLIKE - ALIKE), 0, 1)
             regrets = unlike + OWN_SHARE * regrets / (regrets.mean() or 1)
-            regrets[self.memory.taken[self._exemplars]] = 0
+            regrets[self._good] = 0
+            regrets[self._worse] = np.maximum(regrets[self._worse], WORSE)
         return regrets
 
     def gradient(self) -> Floats:
@@ -82,10 +88,10 @@ class Actor:
         _fade(self._imitation, self.memory.rows.likeness, DOUBT)
 
     def learn(
-        self, advantages: Floats, chances: Floats, weights: Floats, exemplars: Floats
+        self, advantages: Floats, chances: Floats, weights: Floats, good: Mask, worse: Mask
     ) -> None:
         """Fading first lets go of the splits that the evidence no longer calls for."""
-        own, rows, imitated = self.settings, self.memory.rows, weights * exemplars
+        own, rows, imitated = self.settings, self.memory.rows, weights * good
         weights = self._without_echoes(advantages, weights)
         price = max(own.split_price, own.split_price + np.log(weights.sum() + 1) - 5)
         _fade(self._advantage, rows.advantage, own.fading)
@@ -96,9 +102,8 @@ class Actor:
             self.precision = self.noise * np.clip(
                 PRECISION / np.sqrt(weights.sum()), LEAST_PRECISION, 1
             )
-        self._exemplars = exemplars > 0
-        if not self.memory.steps.guided.any():
-            _fade(self._imitation, rows.likeness, own.fading)
+        self._good, self._worse = self.memory.taken[good], self.memory.taken[worse]
+        _fade(self._imitation, rows.likeness, own.fading)
         if imitated.any():
             for number in range(own.rounds):
                 gradient = self._of_imitation(imitated)

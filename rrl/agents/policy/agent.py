@@ -11,7 +11,7 @@ from rrl.agents.policy.actor import Actor
 from rrl.agents.policy.contest import Contest, Entrant
 from rrl.agents.policy.critic import Critic
 from rrl.agents.policy.distillation import Distillation
-from rrl.agents.policy.exemplars import exemplary
+from rrl.agents.policy.exemplars import judge
 from rrl.agents.policy.exploration import Explorer
 from rrl.agents.policy.memory import Memory
 from rrl.agents.policy.pool import Pool
@@ -130,13 +130,10 @@ class PolicyLearning(Agent):
     def _improve_actor(self) -> None:
         weights, chances = self._weights(), self.actor.all_chances()
         advantages = self.critic.advantages(weights, chances, self.explorer.episode_length)
-        steps = self.memory.steps
-        exemplars = exemplary(self.memory, self.critic.expected, self.critic.discount)
+        good, worse = judge(self.memory, self.critic.expected, self.critic.discount)
+        own = self.settings.self_imitation
         self.actor.learn(
-            advantages,
-            chances,
-            weights,
-            np.maximum(steps.imitated, self.settings.self_imitation * exemplars),
+            advantages, chances, weights, self.memory.steps.imitated | (own & good), own & worse
         )
 
     def _recruit(self) -> None:

@@ -5,6 +5,8 @@ Where states never recur that is the λ-return (Sutton 1988); where they do, it 
 the model that the steps make up.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,8 +15,11 @@ from rrl.agents.policy.memory import END, Memory
 from rrl.agents.policy.settings import PolicySettings
 from rrl.arrays import with_room
 from rrl.compilation import Flags, Floats, Ints, kernel, lean_kernel
-from rrl.logic.facts import predicate_word
-from rrl.logic.machine import MAX_ARITY
+from rrl.features.signatures import placeholders
+from rrl.logic.facts import Situation
+from rrl.logic.language import Language
+from rrl.logic.modes import EITHER, NEW, is_marked
+from rrl.logic.terms import Term
 
 COUNTS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40])  # of a predicate's facts
 ROUNDS, SWEEPS = 3, 12
@@ -25,15 +30,39 @@ LEAST_TRUST = 0.05
 SMOOTHING = 2.0  # a time with few steps leans on the next, as if that had this many
 
 
+class _Census:
+    """How many facts a state has of each predicate, derived ones such as unmet goals included."""
+
+    def __init__(self, language: Language) -> None:
+        bias, self._engine = language.bias, language.engine
+        listed = {it.template.predicate for it in bias.modes if _lists_answers(it.template)}
+        predicates = {*bias.given_predicates(), *listed} - {root.predicate for root in bias.roots}
+        goals = [Term(name, placeholders(arity)) for name, arity in sorted(predicates)]
+        self._queries = [self._engine.compile(goal, output=goal) for goal in goals]
+        self._least_bytes = np.outer([8 + 8 * len(goal.args) for goal in goals], COUNTS)
+        self.width = self._least_bytes.size
+
+    def columns(self, states: Sequence[Situation]) -> Flags:
+        sizes = np.zeros((len(states), len(self._queries), 1), np.int64)
+        for size, state in zip(sizes, states if self._queries else (), strict=False):
+            size[:, 0] = [*map(len, self._engine.answers(self._queries, state.facts, state.static))]
+        return (sizes >= self._least_bytes).view(np.uint8).reshape(len(states), self.width)
+
+
+def _lists_answers(mode: Term) -> bool:
+    """Whether it is one literal that needs no variable to be given."""
+    signs = [arg.name if is_marked(arg) else None for arg in mode.args]
+    return bool(signs) and set(signs) <= {NEW, EITHER}
+
+
 class Critic:
     """It is needed only in training, so it may use what depends on the world's size."""
 
     def __init__(self, memory: Memory, settings: PolicySettings, rng: np.random.Generator) -> None:
         self.memory, self.settings, self._rng = memory, settings, rng
         self._trees = Ensemble(DEPTH, RIDGE)
-        given = sorted(memory.pool.language.bias.given_predicates())
-        self._predicates = np.array([predicate_word(it) for it in given], np.int64)
-        self._width = len(given) * len(COUNTS)
+        self._census = _Census(memory.pool.language)
+        self._width = self._census.width
         self._column_of = np.zeros((len(memory.pool.kinds), 0), np.int64)
         self._tests = [0] * len(memory.pool.kinds)
         self.discount, self.expected = 1.0, np.zeros(0)  # as of the last call of `advantages`
@@ -56,8 +85,7 @@ class Critic:
         states, count = memory.states, memory.states.size
         self._table = with_room(self._table, count)
         table, predicted = self._table[done:count], np.zeros(count - done)
-        facts = b"".join([each.facts + bytes(8) for each in memory.situations[done:]])
-        _count_facts(np.frombuffer(facts, np.int64), self._predicates, COUNTS, table)
+        table[:, : self._census.width] = self._census.columns(memory.situations[done:])
         rows, widths = memory.rows, np.array(self._tests)
         _any_action(
             rows.truths,
@@ -133,21 +161,6 @@ class Critic:
             prices = np.full(self._width, PRICE)
             trees.grow(table, states, 0, weights * errors / unit, weights, prices, RATE * unit)
             trees.predict(table, np.zeros(len(table), np.int64), self._predicted, len(trees) - 1)
-
-
-@kernel
-def _count_facts(words: Ints, predicates: Ints, thresholds: Ints, table: Flags) -> None:
-    at = 0
-    for row in table:
-        counts = np.zeros(len(predicates), np.int64)
-        while words[at]:
-            for place, predicate in enumerate(predicates):
-                counts[place] += words[at] == predicate
-            at += 1 + (words[at] & MAX_ARITY)
-        at += 1
-        for place, count in enumerate(counts):
-            for level, threshold in enumerate(thresholds):
-                row[place * len(thresholds) + level] = count >= threshold
 
 
 @lean_kernel

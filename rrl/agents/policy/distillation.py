@@ -17,6 +17,7 @@ MAX_STATES, MAX_ROWS = 1500, 20_000
 NEGATION_COST = 0.1
 PRICE = 0.04  # of a test, as a share of the noise
 LEAST_NOISE, MOST_NOISE = 0.015, 0.25  # as shares of the regret of random play
+LEAST_STATES = 0.3  # whose regret a test must remove, at the least
 CLOSE, SHORT = 0.5, 2.5  # times the price, for the two lists of a fit
 TOLERANCES = 0.15, 0.4  # of new starts, in turn
 
@@ -94,6 +95,7 @@ class Distillation:
         at_random = self._induction.regret(())
         left = min(map(self._induction.regret, [(), *known]))
         price = PRICE * (min(left, MOST_NOISE * at_random) + LEAST_NOISE * at_random)
+        price = max(price, LEAST_STATES * at_random / (self._induction.weights.sum() or 1))
         self._induction.price = factor * self._penalty * price or 1.0
 
     def _clauses(self, rules: Rules) -> Clauses:

@@ -4,6 +4,8 @@ Where states recur and steps are certain, one success proves more than any avera
 iteration on the remembered steps joins the good parts of different episodes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,9 +17,17 @@ MOST_SURPRISES = 0.02  # the share of those that turned out otherwise
 MAX_SWEEPS = 200
 
 
-def exemplary(memory: Memory, expected: Floats, discount: float) -> NDArray[np.bool_]:
-    """Which steps begin the best known way to an episode's end, if that is worth what was
-    `expected` at the step, and anything at all."""
+class Verdicts(NamedTuple):
+    """By step."""
+
+    good: NDArray[np.bool_]
+    worse: NDArray[np.bool_]
+
+
+def judge(memory: Memory, expected: Floats, discount: float) -> Verdicts:
+    """A step is good if it begins the best known way to an episode's end, and that is worth what
+    was `expected` there, and anything at all. It is worse if even good steps after it fall short
+    of a good step in its place."""
     steps, taken = memory.steps, memory.taken
     known = np.flatnonzero((steps.following != END) | steps.terminated)
     known = known[np.argsort(taken[known], kind="stable")]
@@ -25,12 +35,15 @@ def exemplary(memory: Memory, expected: Floats, discount: float) -> NDArray[np.b
     surprises = (np.diff(steps.following[known]) != 0) | (np.diff(steps.reward[known]) != 0)
     count = np.count_nonzero(repeats)
     if count < LEAST_REPEATS * steps.size or surprises[repeats].sum() > MOST_SURPRISES * count:
-        return np.zeros(steps.size, np.bool_)
+        return Verdicts(*np.zeros((2, steps.size), np.bool_))
     graph = known[::-1].copy(), steps.state, steps.following, steps.reward
     returns, best = _best_returns(*graph, discount, memory.states.size)
     slack = 1e-9 * np.abs(steps.reward).max()
     is_best = returns >= np.maximum(best[steps.state], expected) - slack
-    return np.asarray(is_best & np.isfinite(returns) & (np.abs(returns) > slack))
+    good = is_best & np.isfinite(returns) & (np.abs(returns) > slack)
+    is_solved = np.append(np.bincount(steps.state, good, len(best)) > 0, True)  # last, for END
+    falls_short = np.isfinite(returns) & (returns < best[steps.state] - slack)
+    return Verdicts(good, falls_short & is_solved[steps.state] & is_solved[steps.following])
 
 
 @kernel

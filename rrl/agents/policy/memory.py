@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rrl.agents.policy.columns import Columns
 from rrl.agents.policy.pool import Pool
-from rrl.arrays import with_room
-from rrl.compilation import Floats, Ints
+from rrl.compilation import Flags, Floats, Ints
 from rrl.environments.base import Episode
 from rrl.logic.facts import Situation, split
 from rrl.regressors.graphs import GraphMaker
@@ -21,39 +21,6 @@ END = -1  # the state after an episode's last step
 FAINTEST = 0.1  # the least weight of a step worth keeping
 ROWS_PER_STEP = 3  # what a step counts for against the limit
 MAX_SITUATIONS = 50_000  # that are known again without working out their key
-
-
-class Columns:
-    """Arrays of one length, which grow together."""
-
-    def __init__(self, **empty: NDArray[Any]) -> None:
-        self._arrays, self.size = empty, 0
-        vars(self).update(empty)
-
-    def __getattr__(self, name: str) -> NDArray[Any]:
-        raise AttributeError(name)
-
-    def grow(self, count: int) -> slice:
-        """Adds zeros, and returns where they are."""
-        start, self.size = self.size, self.size + count
-        for name, array in self._arrays.items():
-            if len(array) < self.size:
-                array = self._arrays[name] = with_room(array, self.size)
-            vars(self)[name] = array[: self.size]
-        return slice(start, self.size)
-
-    def keep(self, kept: NDArray[np.bool_]) -> Ints:
-        """Returns the new place of each entry, and last that of END."""
-        self._arrays = {name: array[: self.size][kept] for name, array in self._arrays.items()}
-        self.size = int(kept.sum())
-        vars(self).update(self._arrays)
-        return np.append(np.cumsum(kept) - 1, END)
-
-    def replace(self, name: str, array: NDArray[Any]) -> None:
-        room = len(self._arrays[name])
-        self._arrays[name] = np.zeros((room, *array.shape[1:]), array.dtype)
-        self._arrays[name][: self.size] = array
-        self.grow(0)
 
 
 def _ints() -> Ints:
@@ -67,10 +34,11 @@ class Memory:
         self.pool, self._on_new_rows = pool, on_new_rows
         self._keys = GraphMaker(pool.language.bias).keys
         self.situations: list[Situation] = []
-        self._state_of: dict[int, tuple[int, dict[int, int]]] = {}  # by key, with its rows' places
+        self._known: dict[tuple[int, int], tuple[int, dict[int, int]]] = {}  # and its rows' places
         self._met: dict[Situation, tuple[int, list[int]]] = {}
-        self.states = Columns(first=_ints(), end=_ints(), value=np.zeros(0))
+        self.states = Columns(shape=_ints(), first=_ints(), end=_ints(), value=np.zeros(0))
         self.rows = Columns(
+            role=_ints(),
             kind=_ints(),
             actions=np.zeros(0),  # how many it stands for
             truths=np.zeros((0, pool.width), np.uint8),
@@ -89,33 +57,68 @@ class Memory:
             imitated=np.zeros(0, np.bool_),
         )
         self.chances = Columns(chance=np.zeros(0))  # step after step, those of all its rows
+        self._index()
 
     def look_up(self, situation: Situation) -> tuple[int, list[int]]:
         """The state, and the place among its rows of each action."""
         if (met := self._met.get(situation)) is None:
-            key, actions = self._keys(situation)
-            if key not in self._state_of:
-                self._state_of[key] = self._add(situation, actions)
-            state, places = self._state_of[key]
+            shape, roles = self._keys(situation)
+            kinds, truths = self.pool.truths([situation])
+            marks = self._marks(np.array(roles), truths)
+            key, listed = (shape, int(marks.sum())), marks.tolist()
+            if key not in self._known:
+                self._known[key] = self._add(situation, shape, roles, listed, kinds, truths)
+            state, places = self._known[key]
             if len(self._met) > MAX_SITUATIONS:
                 self._met.clear()
-            met = self._met[situation] = state, [places[action] for action in actions]
+            met = self._met[situation] = state, [places[mark] for mark in listed]
         return met
 
-    def _add(self, situation: Situation, actions: list[int]) -> tuple[int, dict[int, int]]:
-        places = {action: place for place, action in enumerate(dict.fromkeys(actions))}
-        counts: Any = 1
-        if len(places) < len(actions):
-            distinct = dict(zip(actions, split(situation.actions), strict=True))
-            situation = situation._replace(actions=b"".join(distinct.values()), choices=len(places))
-            counts = np.bincount([places[action] for action in actions])
-        rows, state = self.rows.grow(len(places)), self.states.grow(1).start
-        self.states.first[state], self.states.end[state] = rows.start, rows.stop
-        self.rows.kind[rows], self.rows.truths[rows] = self.pool.truths([situation])
-        self.rows.actions[rows] = counts
+    def _marks(self, roles: Ints, truths: Flags) -> Ints:
+        """A hash of each action's role in the graph and of its truths. The graph's keys alone would
+        confuse some states, such as one long cycle and two short ones."""
+        marks: Ints = roles + truths @ self._salts
+        return marks ^ (marks * marks >> 31)
+
+    def _add(
+        self, situation: Situation, shape: int, roles: list[int], marks: list[int], *table: Any
+    ) -> tuple[int, dict[int, int]]:
+        action_of = {mark: action for action, mark in enumerate(marks)}
+        places = {mark: place for place, mark in enumerate(action_of)}
+        columns, counts = (np.array(roles), *table), np.ones(1)
+        if len(places) < len(marks):
+            kept, actions = list(action_of.values()), list(split(situation.actions))
+            only = b"".join([actions[at] for at in kept])
+            situation = situation._replace(actions=only, choices=len(kept))
+            columns = tuple(column[kept] for column in columns)
+            counts = np.bincount([places[mark] for mark in marks]).astype(np.float64)
+        rows, new, state = self.rows, self.rows.grow(len(places)), self.states.grow(1).start
+        rows.role[new], rows.kind[new], rows.truths[new] = columns
+        rows.actions[new] = counts
+        self.states.first[state], self.states.end[state] = new.start, new.stop
+        self.states.shape[state] = shape
         self.situations.append(situation)
-        self._on_new_rows(rows)
+        self._on_new_rows(new)
         return state, places
+
+    def _index(self) -> None:
+        """After the states or the tests have changed."""
+        rows, states = self.rows, self.states
+        self._salts = np.random.default_rng(0).integers(2**62, size=self.pool.width)
+        marks = np.concatenate(
+            [
+                self._marks(rows.role[at : at + 4096], rows.truths[at : at + 4096])
+                for at in range(0, rows.size + 1, 4096)
+            ]
+        )
+        sums = np.add.reduceat(marks * rows.actions.astype(np.int64), states.first)
+        listed, keys = marks.tolist(), zip(states.shape.tolist(), sums.tolist(), strict=True)
+        spans = zip(states.first.tolist(), states.end.tolist(), strict=True)
+        self._met = {}
+        self._known = {
+            key: (state, {mark: place for place, mark in enumerate(listed[first:end])})
+            for state, (key, (first, end)) in enumerate(zip(keys, spans, strict=True))
+        }
 
     def rows_of(self, state: int) -> slice:
         return slice(self.states.first[state], self.states.end[state])
@@ -180,6 +183,7 @@ class Memory:
     def take_up_new_tests(self) -> None:
         self.pool.link()
         self.rows.replace("truths", self.pool.truths(self.situations)[1])
+        self._index()
 
     def make_room(self, weights: Floats, max_rows: int) -> bool:
         """Forgets faint steps once there are many, and says whether it did."""
@@ -198,15 +202,11 @@ class Memory:
         self.steps.keep(steps)
         kept = np.bincount(self.steps.state, minlength=self.states.size) > 0
         self.rows.keep(np.repeat(kept, widths))
-        number = self.states.keep(kept)
+        self.states.keep(kept)
+        number = np.append(np.cumsum(kept) - 1, END)  # END, being -1, finds itself there
         self.states.end[:] = np.cumsum(widths[kept])
         self.states.first[:] = self.states.end - widths[kept]
         self.steps.state[:] = number[self.steps.state]
         self.steps.following[:] = number[self.steps.following]
         self.situations = [it for it, stays in zip(self.situations, kept, strict=True) if stays]
-        self._state_of = {
-            key: (int(number[state]), places)
-            for key, (state, places) in self._state_of.items()
-            if kept[state]
-        }
-        self._met.clear()
+        self._index()

@@ -27,7 +27,7 @@ class PolicySettings(AgentSettings):
     learning_rate: float = Field(0.5, gt=0, le=1)
     split_price: float = Field(3.0, ge=0)
     fading: float = Field(0.92, gt=0, le=1)
-    self_imitation: float = Field(1.0, ge=0, le=1)
+    self_imitation: bool = True
     max_tests: int = Field(500, ge=1, le=20_000)
 
     # The rules
