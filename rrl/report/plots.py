@@ -101,11 +101,13 @@ def _label_values(axes: Axes, variants: Sequence[VariantResults], measure: str) 
     axes.set_ylabel(score if measure == "score" and not others else name)
     drawn = [v.columns[measure] for v in variants if v.seeds and measure in v.columns]
     values = np.concatenate([[0.0], *(each.ravel() for each in drawn)])
-    if np.nanmin(values) >= 0:
-        is_share = np.nanmax(values) <= 1 and measure not in SIZES
-        axes.set_ylim(*((-0.02, 1.02) if is_share else (0, None)))
-    elif measure == "score" and score == R_SQUARED:  # an untrained model's has no floor
-        axes.set_ylim(min(-0.1, *(each[:, -1].min() for each in drawn)) * 1.05, 1.02)
+    low, high = np.nanmin(values), np.nanmax(values)
+    if measure == "score" and score == R_SQUARED and low < 0:  # an untrained model's has no floor
+        low, high = min(-0.1, *(each[:, -1].min() for each in drawn)), 1
+    elif low >= 0 and high <= 1:
+        high = 1
+    # By what was measured: the band of a few seeds may reach far beyond what is possible.
+    axes.set_ylim(low - 0.02 * (high - low), high + 0.02 * (high - low))
 
 
 def _basis(variants: Sequence[VariantResults], counts: set[str]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rrl.logic.engine import Engine
 from rrl.logic.facts import Situation, unpack
 from rrl.logic.terms import Term, Value, Var, conjunction, substitute, variables, write
+from rrl.trees.display.labels import single_variables, without_names
 from rrl.trees.display.text import _conditions, _paths
 from rrl.trees.shown import ShownTree
 
@@ -39,8 +40,9 @@ class Explainer:
         for goal in [*given, conjunction(leaf.scope.path)]:
             wanted = [v for v in variables(goal) if v in leaf.scope.types and v not in bindings]
             bindings |= self._first_solution(substitute(goal, bindings), wanted, example)
-        body = ", ".join(write(condition, 1000) for condition in [*given, *conditions])
-        rule = f"{action}{' :- ' * bool(body)}{body}."
+        body = conjunction([*given, *conditions])
+        body = without_names(body, [it for it in single_variables(body) if it not in bindings])
+        rule = f"{action} :- {body}." if conditions else f"{action}."
         if self._is_list and value <= 0:
             rule = f"{action} meets no rule."
         return Explanation(value, rule, {var.name: bound for var, bound in bindings.items()})

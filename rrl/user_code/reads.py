@@ -109,7 +109,9 @@ class Recording(list[Reads]):
         One outside the code's folder goes by its full path, since the code may run among copies.
         """
         return {
-            os.path.normpath(reads.home / it.path) if it.path.startswith("../") else it.path: it.digest
+            os.path.normpath(reads.home / it.path)
+            if it.path.startswith("../")
+            else it.path: it.digest
             for reads in self
             for it in reads.new_inputs()
         }
