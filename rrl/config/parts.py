@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -21,8 +22,8 @@ class Component(Generic[Part_co]):
 
     def build(self, **offers: Any) -> Part_co:
         """Passes on the settings, and those offers that the constructor asks for by name."""
-        wanted = {name: offer for name, offer in offers.items() if needs(self.cls, name)}
         constructor: Any = self.cls
+        wanted = {name: offer for name, offer in offers.items() if needs(constructor, name)}
         part: Part_co = constructor(self.settings, **wanted)
         return part
 
@@ -31,6 +32,7 @@ class Component(Generic[Part_co]):
         return values
 
 
+@cache
 def needs(cls: type, offer: str) -> bool:
     """A part declares what it needs by the names of its constructor's parameters."""
     return offer in inspect.signature(cls).parameters

@@ -15,19 +15,39 @@ from rrl.user_code.code import Code, relative
 
 Values = dict[str, Any]
 
+_BLOCKS = ("environment", "data", "agent", "regressor", "guidance", "evaluation")
+
 
 def rerun_config(design: Design, folder: Path) -> tuple[str, dict[str, bytes]]:
     """Its text, for a file in `folder`, and the files that it names there."""
     writer = _Writer(folder)
     variants = {variant.label: writer.variant(variant) for variant in design.variants}
-    first, *others = variants.values()
-    common = {key: it for key, it in first.items() if all(it == o.get(key) for o in others)}
-    own = {
-        label: {key: value for key, value in values.items() if key not in common}
-        for label, values in variants.items()
-    }
+    common = _common(list(variants.values()))
+    own = {label: _beyond(values, common) for label, values in variants.items()}
     document = {"name": design.name, "seeds": design.seeds, **common, "variants": own}
     return write_config(document), writer.files
+
+
+def _common(blocks: list[Values]) -> Values:
+    """What all have alike, which keeps a large sweep's config within the limits of size."""
+    first, common = blocks[0], {}
+    if any(block.get("type") != first.get("type") for block in blocks):
+        return {}
+    for key, value in first.items():
+        if all(key in block for block in blocks):
+            if all(block[key] == value for block in blocks):
+                common[key] = value
+            elif key in _BLOCKS and (inner := _common([block[key] for block in blocks])):
+                common[key] = inner
+    return common
+
+
+def _beyond(values: Values, common: Values) -> Values:
+    return {
+        key: _beyond(value, common[key]) if key in common else value
+        for key, value in values.items()
+        if key not in common or common[key] != value
+    }
 
 
 class _Writer:

@@ -108,12 +108,10 @@ class Recording(list[Reads]):
 
         One outside the code's folder goes by its full path, since the code may run among copies.
         """
+        late = ((reads.home, each) for reads in self for each in reads.new_inputs())
         return {
-            os.path.normpath(reads.home / it.path)
-            if it.path.startswith("../")
-            else it.path: it.digest
-            for reads in self
-            for it in reads.new_inputs()
+            os.path.normpath(home / each.path) if ".." in each.path else each.path: each.digest
+            for home, each in late
         }
 
 

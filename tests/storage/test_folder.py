@@ -103,6 +103,7 @@ def test_a_config_of_the_users_is_left_as_it_is(tmp_path):
         "rrl/starters/blocks.yaml",
         "rrl/starters/transfer.yaml",
         "rrl/starters/drift.yaml",
+        "configs/paper/trendi-grid.yaml",
         "configs/pddl/courier.yaml",
         "configs/ace/networks.yaml",
         "configs/tutorial/dishes.yaml",
