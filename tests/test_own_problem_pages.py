@@ -8,6 +8,8 @@ from experiments.mimir import validated_cost
 from tests.manual import code_blocks, follow
 from tests.shared_data import ROOT
 
+SHORTER = "--seeds=1", "--jobs=1", "--set=episodes=150", "--set=evaluation.every=150"
+
 
 @pytest.mark.parametrize(
     ("page", "folder"),
@@ -40,7 +42,7 @@ def test_the_new_networks_are_labelled(tmp_path):
 
 
 def test_the_tutorial_leads_to_its_figures(tmp_path):
-    *_, rules, story, _, larger, table = follow("docs/tutorial.md", tmp_path, "--seeds=1")
+    *_, rules, story, _, larger, table = follow("docs/tutorial.md", tmp_path, *SHORTER)
     assert "shelve(" in rules
     assert "Terminated after 6 steps: score 1" in story
     rows = {line.split()[0]: line.split()[2:] for line in larger.splitlines()[3:8]}

@@ -52,7 +52,7 @@ def learner_rows() -> Iterator[Row]:
     task = {"environment": {"type": "blocks", "blocks": 10, "spare_steps": 20}}
     config = resolved(task | {"regressor": IdleRegressor})
     world = config.stages[0].task.build()
-    played, briefing, rng = random_play(world), Briefing.of(world), Random(0)
+    played, briefing, rng = random_play(world), Briefing.of(world, world.bias()), Random(0)
     steps = [step for episode in played for step in episode.steps]
     regressor, target = config.learning.build(briefing).regressor, np.zeros(1)
     agent = resolved(task | {"agent": IdleAgent}).learning.build(briefing)

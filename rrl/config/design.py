@@ -56,12 +56,12 @@ def load_design(
     name, seeds, drafts = expand(nested(document), overrides, stem)
     resolver = Resolver(folder, seeds, trust_code)
     variants = [_resolved(draft, resolver) for draft in drafts]
-    return Design(name, seeds, variants, [*resolver.tasks.notes(), *dict.fromkeys(resolver.notes)])
+    return Design(name, seeds, variants, [*resolver.tasks.notes(), *resolver.idle_keys.notes()])
 
 
 def _resolved(draft: Draft, resolver: Resolver) -> Variant:
     try:
-        config, given = resolver.resolve(draft.config, draft.label)
+        config, given = resolver.resolve(draft)
     except InputError as error:
         where = f" (variant {draft.label})" if draft.label else ""
         raise InputError(f"{error}{where}") from error

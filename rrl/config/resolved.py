@@ -95,6 +95,7 @@ class Learning(NamedTuple):
     agent: Component[Agent] | None
     regressor: Component[Regressor] | None
     needs_bias: bool = True  # or else none is derived, and no trial steps are counted
+    needs_metric: bool = True
 
     @property
     def name(self) -> str:
@@ -220,33 +221,6 @@ def without_folder(values: dict[str, Any]) -> dict[str, Any]:
     return {key: PurePath(spelt).name if it == spelt else it for key, it in values.items()}
 
 
-class Tasks:
-    """Builds each distinct task once."""
-
-    def __init__(self) -> None:
-        self._built: dict[Any, Any] = {}
-        self._guides: dict[Any, Guide] = {}
-
-    def get(self, task: Component[Task]) -> Any:
-        key = task.settings.model_dump_json()
-        if key not in self._built:
-            self._built[key] = task.build()
-        return self._built[key]
-
-    def put(self, task: Component[Task], built: Task) -> None:
-        self._built[task.settings.model_dump_json()] = built
-
-    def guide(self, task: Component[Task], guidance: Guidance | None) -> Guide:
-        plans = guidance.plans if guidance else ()
-        key = task.settings.model_dump_json(), plans
-        if key not in self._guides:
-            self._guides[key] = self.get(task).guide(plans)
-        return self._guides[key]
-
-    def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for task in self._built.values() for note in task.notes()))
-
-
 class Briefing(NamedTuple):
     """What a learner is told of its task. The first stage's holds for the whole run."""
 
@@ -255,5 +229,5 @@ class Briefing(NamedTuple):
     classes: tuple[str, ...]
 
     @classmethod
-    def of(cls, task: Any, bias: Bias | None = None) -> "Briefing":
-        return cls(bias or task.bias(), task.metric(), tuple(getattr(task, "classes", ())))
+    def of(cls, task: Any, bias: Bias) -> "Briefing":
+        return cls(bias, task.metric(), tuple(getattr(task, "classes", ())))

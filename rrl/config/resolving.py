@@ -10,6 +10,7 @@ from pydantic import Field
 
 from rrl.agents import AGENTS
 from rrl.config.defaults import learns, with_defaults
+from rrl.config.idle import IdleKeys
 from rrl.config.inputs import tried_task, with_inputs
 from rrl.config.located import (
     Block,
@@ -34,12 +35,13 @@ from rrl.config.resolved import (
     Learning,
     RunConfig,
     Stage,
-    Tasks,
     TestSize,
     innermost,
     task_component,
 )
 from rrl.config.starting import Start, briefing_from, read_start, with_learner_of
+from rrl.config.tasks import Tasks
+from rrl.config.variants import Draft
 from rrl.datasets.base import Dataset, FiniteSet
 from rrl.errors import InputError
 from rrl.regressors import REGRESSORS
@@ -91,21 +93,20 @@ class Resolver:
     def __init__(self, folder: Path, seeds: Sequence[int], trust_code: bool) -> None:
         self.folder, self._seeds, self._trust_code = folder, seeds, trust_code
         self.tasks = Tasks()
-        self.notes: list[str] = []
+        self.idle_keys = IdleKeys()
         self._components: dict[str, Component[Task]] = {}
         self._learners: dict[str, Learning] = {}
-        self._briefings: dict[int, Briefing] = {}
 
-    def resolve(self, written: Block, label: str) -> tuple[RunConfig, Block]:
+    def resolve(self, draft: Draft) -> tuple[RunConfig, Block]:
         """Also returns the config with the values that it took from `defaults.yaml`."""
-        config, kind, start = written, _kind(written), None
+        config, kind, start = draft.config, _kind(draft.config), None
         training = self._schedule(config, kind)
         if "start_from" in config and learns(config.section("agent")):
-            start = read_start(config, self.folder, label, self._seeds)
+            start = read_start(config, self.folder, draft.label, self._seeds)
             config = with_learner_of(start.sample, config, kind, self._trust_code)
         config = with_defaults(config, kind, training[0].task.settings.type)
         learning = self._learning(config, training[0], start)
-        self._note_idle_keys(written, learning)
+        self.idle_keys.add(draft, learning, training[0].task)
         guidance = self._guidance(config)
         stages = tuple(self._stage(stage, config, kind, guidance) for stage in training)
         if learning.agent and needs(learning.agent.cls, "guide"):
@@ -169,7 +170,7 @@ class Resolver:
             if "regressor" in config
             else None,
         )
-        parts = learning.parts()
+        parts: dict[str, Any] = learning.parts()
         is_own = any(part.settings.runs_code for part in parts.values())
         key = f"{config.only(*parts) if is_own or start else learning.name} {first.block}"
 
@@ -185,29 +186,20 @@ class Resolver:
             if start:
                 with blamed_on(config.place_of("start_from")), blamed_on_damage("the model"):
                     learner.restore(start.sample.learned)
-            needs_bias = any(each.needs_bias for each in innermost(learner))
-            pinned_parts: dict[str, Any] = dict(zip(parts, pinned, strict=True))
-            self._learners[key] = learning._replace(**pinned_parts, needs_bias=needs_bias)
-        tried = self._learners[key]
-        return tried if is_own else learning._replace(needs_bias=tried.needs_bias)
+            inner = innermost(learner)
+            found: dict[str, Any] = dict(zip(parts, pinned, strict=True))
+            found["needs_bias"] = any(each.needs_bias for each in inner)
+            found["needs_metric"] = any(hasattr(each, "metric") for each in inner)
+            self._learners[key] = learning._replace(**found)
+        return self._learners[key] if is_own else self._learners[key]._replace(**parts)
 
     def _briefing(self, first: _Course, start: Start | None) -> Briefing:
         task = self.tasks.get(first.task)
         with blamed_on(first.block.place_of("bias")):
-            if id(task) not in self._briefings:
-                self._briefings[id(task)] = Briefing.of(task)
-            if not start:
-                return self._briefings[id(task)]
-            if (given := task.settings.bias) and task.bias().text != start.sample.bias:
+            briefing = Briefing.of(task, self.tasks.bias(first.task)[0])
+            if start and (given := task.settings.bias) and briefing.bias.text != start.sample.bias:
                 raise InputError(f"a model keeps the bias that it learned with, not {given.name}")
-            return briefing_from(start.sample, self._briefings[id(task)])
-
-    def _note_idle_keys(self, written: Block, learning: Learning) -> None:
-        for name, part in learning.parts().items():
-            block = written.section(name)
-            for key, needed in part.settings.without_effect().items():
-                if key in block:
-                    self.notes.append(f"{block.place_of(key)}: has no effect without {needed}")
+            return briefing_from(start.sample, briefing) if start else briefing
 
     def _guidance(self, config: Block) -> Guidance | None:
         if "guidance" not in config:

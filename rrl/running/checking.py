@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from rrl.config.design import Design
-from rrl.config.resolved import Briefing, RunConfig, Tasks
-from rrl.config.starting import briefing_from
+from rrl.config.resolved import RunConfig
+from rrl.config.tasks import Tasks
 from rrl.errors import InputError
 from rrl.running.model import Model
 from rrl.running.run import execute
@@ -19,11 +19,18 @@ def exercise(design: Design) -> None:
     tasks, tried = Tasks(), set[object]()
     for variant in design.variants:
         config = variant.config
-        first = tasks.get(config.stages[0].task)
-        if id(first) not in tried:
-            tried.add(id(first))
-            first.bias().check()
-        key = variant.family, config.learning.name
+        bias, _ = tasks.bias(config.stages[0].task)
+        if bias.text not in tried:
+            tried.add(bias.text)
+            bias.check()
+        learners = config.learning.parts().values()
+        is_special = config.start_from or any(part.settings.runs_code for part in learners)
+        # Built-in learners use an environment alike, but for its distance.
+        key = (
+            (variant.family, config.learning.name)
+            if is_special
+            else (bias.text, config.learning.needs_metric)
+        )
         if (config.codes() or config.start_from) and key not in tried:
             tried.add(key)
             _short_run(config, design.seeds[0])
@@ -45,10 +52,10 @@ def bias_in_force(design: Design) -> str:
     """As the text of a file that a config can name."""
     tasks, labels = Tasks(), dict[str, str]()
     for variant in design.variants:
-        briefing = Briefing.of(tasks.get(variant.config.stages[0].task))
-        for text in list(variant.config.start_from.values())[:1]:
-            briefing = briefing_from(model_from_text(text), briefing)
-        labels.setdefault(briefing.bias.text, variant.label)
+        start = next(iter(variant.config.start_from.values()), None)
+        first = variant.config.stages[0].task
+        text = model_from_text(start).bias if start else tasks.bias(first)[0].text
+        labels.setdefault(text, variant.label)
     if len(labels) > 1:
         one, other, *_ = labels.values()
         raise InputError(

@@ -10,8 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from rrl.agents import episodes
 from rrl.compilation import cpu_seconds
-from rrl.config.resolved import REINFORCEMENT, Briefing, RunConfig, Stage, Tasks
+from rrl.config.resolved import REINFORCEMENT, Briefing, RunConfig, Stage
 from rrl.config.starting import briefing_from
+from rrl.config.tasks import Tasks
 from rrl.datasets.base import FiniteSet
 from rrl.environments.base import Episode
 from rrl.errors import InputError
@@ -23,7 +24,6 @@ from rrl.running.scoring import against_chance, assess, random_for_test, score_l
 from rrl.storage.folder import Outcome
 from rrl.storage.layout import CURVE_COLUMNS, ENVIRONMENT_STEPS, Row
 from rrl.storage.models import SavedModel, model_from_text
-from rrl.task import Task
 from rrl.user_code.reads import Recording, recording
 
 _SAMPLE = 200  # examples or episodes, from which a model learns the names of its task's predicates
@@ -40,30 +40,17 @@ def execute(config: RunConfig, seed: int, progress: Progress = lambda _: None) -
         return _Run(config.for_seed(seed), seed, progress, reads).finish()
 
 
-_latest_bias: dict[str, tuple[Bias, int]] = {}
-
-
-def _bias_of(task: Task, reads: Recording) -> tuple[Bias, int]:
-    """With the trial steps that it took. The next run in this process mostly needs the same."""
-    key = task.settings.model_dump_json()
-    found = _latest_bias.pop(key, None) or (task.bias(), getattr(task, "trial_steps", 0))
-    _latest_bias.clear()
-    if not reads.late_inputs():  # which are not in the key
-        _latest_bias[key] = found
-    return found
-
-
 class _Run:
     def __init__(self, config: RunConfig, seed: int, progress: Progress, reads: Recording) -> None:
         self.started, self.reads = cpu_seconds(), reads
         self.config, self.seed, self.progress = config, seed, progress
         self.tasks, self.tested_on = Tasks(), config.stages[0].tested_on
         start = model_from_text(config.start_from[None]) if config.start_from else None
-        first = self.tasks.get(config.stages[0].task)
+        first = config.stages[0].task
         bias, self.trial_steps = Bias(""), 0
         if config.learning.needs_bias and not start:
-            bias, self.trial_steps = _bias_of(first, reads)
-        self.briefing = Briefing.of(first, bias)
+            bias, self.trial_steps = self.tasks.bias(first)
+        self.briefing = Briefing.of(self.tasks.get(first), bias)
         if start:
             self.briefing = briefing_from(start, self.briefing)
         self.learner = config.learning.build(

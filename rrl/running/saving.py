@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rrl.config.resolved import Briefing, RunConfig, Tasks
+from rrl.config.resolved import Briefing, RunConfig
+from rrl.config.tasks import Tasks
 from rrl.learner import Learner
 from rrl.logic.facts import Situation, split, unpack
 from rrl.logic.terms import show_predicate

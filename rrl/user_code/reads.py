@@ -129,6 +129,10 @@ def recording() -> Iterator[Recording]:
         _recordings.pop()
 
 
+def has_late_inputs() -> bool:
+    return any(each.late_inputs() for each in _recordings)
+
+
 @cache
 def _listen() -> None:
     sys.addaudithook(_hear)

@@ -210,6 +210,17 @@ def test_a_setting_without_effect_is_said_before_any_run(tmp_path):
     assert not rrl("check", written(tmp_path, text % "boltzmann")).stderr
 
 
+def test_a_key_that_serves_some_variant_is_in_order_unless_it_is_swept(tmp_path):
+    def notes(text, learners):
+        variants = {name: {"regressor": name} for name in learners}
+        return load_design(written(tmp_path, f"{BLOCKS}{text}\nvariants: {variants}")).notes
+
+    assert "uses the task's distance" in notes("  mismatch_penalty: 2", ["tg"])[0]
+    assert not notes("  mismatch_penalty: 2", ["tg", "rib"])
+    assert len(notes("sweep: {environment.mismatch_penalty: [1, 2]}", ["tg", "rib"])) == 1
+    assert not notes("sweep: {environment.mismatch_penalty: [1, 2]}", ["trendi"])
+
+
 def test_a_baseline_is_one_variant_beside_a_sweep(tmp_path):
     text = BLOCKS + "agent: {exploration: boltzmann}\nsweep: {regressor.min_samples: [5, 7]}\n"
     found = resolved(tmp_path, text + "variants: {TG: {regressor: tg}, chance: {agent: random}}")

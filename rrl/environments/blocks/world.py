@@ -59,6 +59,7 @@ class Blocks(ValueEnvironment[State]):
     Settings: ClassVar[type[TaskSettings]] = BlocksSettings
     score_name = "Share solved in the fewest steps"
     noisy = False
+    metric_keys = ("mismatch_penalty",)
     predicates = ("on", 2), ("clear", 1), ("blocks", 1), ("goal_a", 1), ("goal_b", 1)
 
     def default_bias(self) -> Bias:

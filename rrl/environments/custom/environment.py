@@ -52,6 +52,10 @@ class Custom(Environment):
             score = float(episode.terminated and bool(rewards) and rewards[-1] > 0)
         return {"score": score, "total_reward": total, "steps": len(rewards)}
 
+    def notes(self) -> list[str]:
+        is_idle = self._has_score and self.settings.score_by == "success"
+        return [f"score_by has no effect, since {self.world.name} has a method score"] * is_idle
+
     def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
         if not self.world.has("guide"):
             raise NoGuide(f"{self.world.name} has no method guide; add one, or do without")
