@@ -12,6 +12,7 @@ from rrl.config.resolved import REINFORCEMENT, Kind
 from rrl.config.yaml_text import read_document
 from rrl.registry import family_of
 
+DEFAULTS = "defaults.yaml"
 _LEARNER_KEYS = ("agent", "regressor")
 
 
@@ -19,7 +20,7 @@ def with_defaults(config: Block, kind: Kind, task_type: str) -> Block:
     """The user's values, laid over those that suit this learner on this type of task."""
     config = _with_learner(config, kind)
     learners = [family_of(str(config[key]["type"])) for key in _LEARNER_KEYS if key in config]
-    suited = Block("defaults.yaml")
+    suited = Block(DEFAULTS)
     for learner, task in itertools.product(["any", *learners], ["any", family_of(task_type)]):
         suited = merged(suited, _table().section(learner).section(kind.task).section(task))
     for key in ["evaluation", *config.only(*_LEARNER_KEYS, "guidance")]:
@@ -32,8 +33,8 @@ def with_defaults(config: Block, kind: Kind, task_type: str) -> Block:
 
 @cache
 def _table() -> Block:
-    text = files(__package__).joinpath("defaults.yaml").read_text("utf-8")
-    return read_document(text, "defaults.yaml")
+    text = files(__package__).joinpath(DEFAULTS).read_text("utf-8")
+    return read_document(text, DEFAULTS)
 
 
 def takes_regressor(agent: Block) -> bool:

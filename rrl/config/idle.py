@@ -1,9 +1,22 @@
 """Finds the keys that a user wrote and that nothing will read, to say so before any run."""
 
+from typing import Any
+
 from rrl.config.parts import Component
 from rrl.config.resolved import Learning
 from rrl.config.variants import Draft
 from rrl.task import Task
+
+
+def idle_keys(part: Component[Any], learning: Learning) -> dict[str, str]:
+    """Those of a part under some learner, each with what it would need."""
+    idle: dict[str, str] = part.settings.without_effect()
+    if issubclass(part.cls, Task) and not learning.needs_bias:
+        idle |= dict.fromkeys(("bias", "derived_bias"), "a learner that uses tests")
+    if not learning.needs_metric:
+        keys = getattr(part.cls, "metric_keys", ())
+        idle |= dict.fromkeys(keys, "a regressor that uses the task's distance")
+    return idle
 
 
 class IdleKeys:
@@ -15,14 +28,8 @@ class IdleKeys:
 
     def add(self, draft: Draft, learning: Learning, task: Component[Task]) -> None:
         swept = {key.split(".")[-1] for key in draft.sweep}
-        idle = {name: part.settings.without_effect() for name, part in learning.parts().items()}
-        of_task = task.settings.without_effect()
-        if not learning.needs_bias:
-            of_task |= dict.fromkeys(("bias", "derived_bias"), "a learner that uses tests")
-        if not learning.needs_metric:
-            keys = getattr(task.cls, "metric_keys", ())
-            of_task |= dict.fromkeys(keys, "a regressor that uses the task's distance")
-        for name, needs in (idle | {"environment": of_task, "data": of_task}).items():
+        for name, part in [*learning.parts().items(), ("environment", task), ("data", task)]:
+            needs = idle_keys(part, learning)
             block = draft.config.section(name)
             for key in block:
                 if key in needs:

@@ -4,7 +4,9 @@ import posixpath
 from pathlib import Path, PurePath
 from typing import Any
 
+from rrl.config.defaults import DEFAULTS
 from rrl.config.design import Design, Variant
+from rrl.config.idle import idle_keys
 from rrl.config.located import Block
 from rrl.config.parts import Component
 from rrl.config.resolved import SUPERVISED, RunConfig, is_code, is_source_file, without_folder
@@ -50,6 +52,15 @@ def _beyond(values: Values, common: Values) -> Values:
     }
 
 
+def _written(part: Component[Any], config: RunConfig) -> Values:
+    """Every setting, but for the defaults that have no effect."""
+    origins = {
+        key: part.given.origin_of(key) or DEFAULTS for key in idle_keys(part, config.learning)
+    }
+    left_out = [key for key, origin in origins.items() if origin.startswith(DEFAULTS)]
+    return {key: value for key, value in part.to_json().items() if key not in left_out}
+
+
 class _Writer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -69,9 +80,7 @@ class _Writer:
         if len(stages) == 1 and not stages[0].pop("announce"):
             values = stages[0]
         for name, part in config.learning.parts().items():
-            idle = part.settings.without_effect().keys()
-            written = self._copied(part.to_json())
-            values[name] = {k: v for k, v in written.items() if k not in idle or k in part.given}
+            values[name] = self._copied(_written(part, config))
         last = config.stages[-1]
         if config.guidance and last.guided_on:
             changes = self._changes(config, last.guided_on, given.section("guidance"))
@@ -96,7 +105,7 @@ class _Writer:
 
     def _task(self, config: RunConfig, task: Component[Any]) -> Values:
         """A data set may be large or private, so it is named where it is."""
-        values = task.to_json()
+        values = _written(task, config)
         if config.kind == SUPERVISED:
             for key, value in values.items():
                 if is_source_file(value):
