@@ -9,6 +9,11 @@ any:
     pddl:
       guidance: {every: 10, traces: 8}  # random play seldom meets a goal
 
+policy:
+  environment:
+    gymnasium:
+      agent: {number_cost: 0.5}  # an observation has a fixed size, and little else than numbers
+
 tg:
   environment:
     blocks:

@@ -23,6 +23,7 @@ MAX_ECHO = 0.02
 DOUBT = 0.3
 DEAD_ZONE = 1.5  # a gap well below this many times the precision is hardly a regret
 GUIDE_WEIGHT, OWN_SHARE = 4.0, 0.3
+LEAST_EVIDENCE = 300  # in all: among few states, each may need a test of its own
 WORSE = 0.5
 ALIKE, UNLIKE = 1.5, 3.5  # gaps in log-odds, between which an action stops resembling the guide's
 
@@ -147,7 +148,8 @@ class Actor:
         chances = shares(masses)
         slopes = shares(masses * (taken > 0)) - chances
         curvatures = np.maximum(chances * (1 - chances), np.abs(slopes) / 3)
-        return np.asarray(GUIDE_WEIGHT * weights * np.array([slopes, curvatures]))
+        weights *= max(GUIDE_WEIGHT, LEAST_EVIDENCE / weights[firsts].sum())
+        return np.asarray(weights * np.array([slopes, curvatures]))
 
     def _boost(
         self,

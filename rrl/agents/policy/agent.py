@@ -29,8 +29,9 @@ from rrl.trees.shown import ShownTree
 # Each kind of work waits for this share of the episodes on the task so far, so it gets rarer.
 UPDATE_WAIT, REFIT_WAIT, RECRUIT_WAIT = 0.04, 0.15, 0.6
 MAX_WAIT = 8  # for a refit, in multiples of `refit_every`
-HALF_LIFE_SHARE, LEAST_HALF_LIFE = 0.25, 20
+HALF_LIFE_SHARE, LEAST_HALF_LIFE, HALF_LIFE_STEPS = 0.25, 20, 1000
 STEPS_PER_UPDATE = 500  # long episodes bring an update forward
+MOST_STUCK = 20  # visits that count
 KEPT_AT_A_CHANGE = 6  # episodes
 
 
@@ -38,7 +39,7 @@ class PolicyLearning(Agent):
     Settings: ClassVar[type[AgentSettings]] = PolicySettings
 
     def __init__(self, settings: PolicySettings, bias: Bias) -> None:
-        self.settings, self.pool = settings, Pool(bias)
+        self.settings, self.pool = settings, Pool(bias, settings.number_cost)
         self.memory = Memory(self.pool, lambda rows: self.actor.score_new_rows(rows))
         self.actor = Actor(self.memory, settings)
         self.contest = Contest(Entrant(Policy(self.pool.language), ()))
@@ -72,7 +73,7 @@ class PolicyLearning(Agent):
         self._chances.append(chances)
         each = (chances / counts).tolist()
         choice = rng.choices(range(len(places)), [each[place] for place in places])[0]
-        self.explorer.note(rows.start + places[choice])
+        self.explorer.note(rows, rows.start + places[choice])
         return choice
 
     def learn(self, episode: Episode) -> None:
@@ -83,6 +84,8 @@ class PolicyLearning(Agent):
         if episode.steps:
             is_inherited = trial is not None and trial.clauses is None
             self.memory.record(episode, self._episodes, chances, episode.guided or is_inherited)
+            if trial and not episode.terminated and self.explorer.usually_beats(episode):
+                self.memory.steps.stuck[-len(episode.steps) :] = True
             self._new_steps += len(episode.steps)
             self.explorer.hear_of(episode, explored=bool(chances) and not trial)
         if trial:
@@ -107,11 +110,22 @@ class PolicyLearning(Agent):
     def _weights(self) -> Floats:
         """Of each step. The actor's own go stale sooner than a guide's."""
         steps, longest = self.memory.steps, self.settings.half_life
-        own = min(longest, max(LEAST_HALF_LIFE, HALF_LIFE_SHARE * self._age))
+        enough = HALF_LIFE_STEPS / self.explorer.episode_length
+        own = min(longest, max(LEAST_HALF_LIFE, HALF_LIFE_SHARE * self._age, enough))
         weights: Floats = 0.5 ** (
             (self._episodes - steps.episode) / np.where(steps.guided, longest, own)
         )
         return weights
+
+    def _state_weights(self) -> Floats:
+        """The root keeps a common state from outweighing the rest. But where rules got stuck, one
+        step's regret was paid again and again (as in DAgger; Ross, Gordon and Bagnell 2011)."""
+        steps, weights = self.memory.steps, self._weights()
+        visits, stuck = (
+            np.bincount(steps.state, each, self.memory.states.size)
+            for each in (weights, weights * steps.stuck)
+        )
+        return np.asarray(np.sqrt(visits) + np.minimum(stuck, MOST_STUCK))
 
     def _update(self) -> None:
         self._updated, self._new_steps = self._age, 0
@@ -146,11 +160,8 @@ class PolicyLearning(Agent):
     def _refit(self) -> None:
         waited, self._refitted = self._age - self._refitted, self._age
         self._refits += 1
-        visits = np.bincount(self.memory.steps.state, self._weights(), self.memory.states.size)
-        # The root keeps a loop, or a start that every episode shares, from outweighing the rest.
-        sample = Distillation(
-            self.memory, self.actor.regrets(), np.sqrt(visits), self.settings, self._generator
-        )
+        regrets, weights = self.actor.regrets(), self._state_weights()
+        sample = Distillation(self.memory, regrets, weights, self.settings, self._generator)
         earlier = [it.clauses for it in self.contest.entrants if it.clauses is not None]
         entrants = [Entrant(sample.policy(it), it) for it in sample.fits(earlier, self._refits)]
         self.contest.enter(entrants, sample.loss, self.settings.trials * waited)

@@ -11,7 +11,7 @@ from rrl.environments.base import Episode
 
 LEAST_TRIALS = 4
 BEATEN = 2.5  # standard errors behind another
-FIT_WEIGHT = 8.0  # a loss that is larger by an eighth counts as one standard error
+FIT_WEIGHT = 5.0  # a loss that is larger by a fifth counts as one standard error
 MAX_ENTRANTS = 6
 WATCH_EVERY = 10  # episodes, between those that the leader always plays
 STREAK = 6

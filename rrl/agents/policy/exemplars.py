@@ -14,6 +14,7 @@ from rrl.compilation import Floats, Ints, kernel
 
 LEAST_REPEATS = 0.15  # the share of steps that were taken before
 MOST_SURPRISES = 0.02  # the share of those that turned out otherwise
+FENCE, MOST_OUTSTANDING = 6, 10
 MAX_SWEEPS = 200
 
 
@@ -22,6 +23,17 @@ class Verdicts(NamedTuple):
 
     good: NDArray[np.bool_]
     worse: NDArray[np.bool_]
+
+
+def outstanding(memory: Memory) -> NDArray[np.bool_]:
+    """The steps of the few episodes that earned far more than most, such as a first success."""
+    steps = memory.steps
+    _, episode_of = np.unique(steps.episode, return_inverse=True)
+    totals = np.bincount(episode_of, steps.reward)
+    usual, high = np.quantile(totals, [0.5, 0.75])
+    is_far_above = totals > high + FENCE * (high - usual) + 1e-9 * np.abs(totals).max()
+    is_far_above[np.argsort(-totals, kind="stable")[MOST_OUTSTANDING:]] = False
+    return np.asarray(is_far_above[episode_of])
 
 
 def judge(memory: Memory, expected: Floats, discount: float) -> Verdicts:
@@ -35,7 +47,7 @@ def judge(memory: Memory, expected: Floats, discount: float) -> Verdicts:
     surprises = (np.diff(steps.following[known]) != 0) | (np.diff(steps.reward[known]) != 0)
     count = np.count_nonzero(repeats)
     if count < LEAST_REPEATS * steps.size or surprises[repeats].sum() > MOST_SURPRISES * count:
-        return Verdicts(*np.zeros((2, steps.size), np.bool_))
+        return Verdicts(outstanding(memory), np.zeros(steps.size, np.bool_))
     graph = known[::-1].copy(), steps.state, steps.following, steps.reward
     returns, best = _best_returns(*graph, discount, memory.states.size)
     slack = 1e-9 * np.abs(steps.reward).max()

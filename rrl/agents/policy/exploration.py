@@ -15,7 +15,9 @@ RANDOM_STEPS = 2  # at most about this many in an episode, or a long one would n
 PAIRED = 64  # the first tests of each kind, which are its simplest
 MAX_ROWS, FAMILIAR = 48, 8
 WHIM_TESTS, WHIM_SIZE = 2, 4.0
-WHIMS_IN_THE_DARK = 7  # times as many, while all episodes earn the same
+WHIMS_IN_THE_DARK = 7  # times as many, until something has gone well
+DARK_EPISODES = 100  # after which only episodes that all earn the same count as dark
+DEAD_END = 5  # the steps that ending an episode is taken to put between an action and the frontier
 
 
 class Explorer:
@@ -24,33 +26,65 @@ class Explorer:
         self.episode_length, self._episodes = 1.0, 0
         self._totals: deque[float] = deque(maxlen=40)
         self._pairs = np.zeros((len(self.memory.pool.kinds), PAIRED, PAIRED), np.int64)
-        self._whim: Whim | None = None
+        self._whim: Whim | Frontier | None = None
+        self._last_row: int | None = None
+        self._has_succeeded = False
 
     def chances(self, places: slice, rng: Random) -> Floats:
         """Of the rows of one state."""
         rows, own = self.memory.rows, self.settings
         chances = self.actor.chances(places, self._whim.nudges(places) if self._whim else 0.0)
         _mix_in(min(own.epsilon, RANDOM_STEPS / self.episode_length), rows.actions[places], chances)
-        _favour_the_newest(
-            self._pairs, rows.truths[places], rows.kind[places], own.novelty, rng.random(), chances
-        )
+        truths, kinds = rows.truths[places], rows.kind[places]
+        _favour_the_newest(self._pairs, truths, kinds, own.novelty, rng.random(), chances)
         return chances
 
-    def note(self, row: int) -> None:
-        """Hears that an action was taken."""
-        _count_pairs(self._pairs[self.memory.rows.kind[row]], self.memory.rows.truths[row])
+    def note(self, places: slice, row: int) -> None:
+        """Hears that one of a state's rows was taken."""
+        rows = self.memory.rows
+        _count_pairs(self._pairs[rows.kind[row]], rows.truths[row])
+        if self._last_row is not None:
+            rows.remoteness[self._last_row] = 1 + _least(rows.remoteness[places])
+        self._last_row = row
+
+    def usually_beats(self, episode: Episode) -> bool:
+        total = sum(step.reward for step in episode.steps)
+        return sum(total < each for each in self._totals) > 0.75 * len(self._totals)
 
     def hear_of(self, episode: Episode, explored: bool) -> None:
         """A whim that has set a record lasts for another episode."""
         self._episodes += 1
         self.episode_length += (len(episode.steps) - self.episode_length) / min(self._episodes, 20)
+        if self._last_row is not None:
+            self.memory.rows.remoteness[self._last_row] += DEAD_END if episode.terminated else 1
+            self._last_row = None
+        total = sum(rewards := [step.reward for step in episode.steps])
+        self._has_succeeded |= max(rewards) > 0 or (episode.terminated and total < 0)
         if explored:
-            total = sum(step.reward for step in episode.steps)
             if total <= max(self._totals, default=total) or not self._whim:
-                in_the_dark = set(self._totals) == {total}
-                share = self.settings.whims * (WHIMS_IN_THE_DARK if in_the_dark else 1)
-                self._whim = Whim(self.memory, self._rng) if self._rng.random() < share else None
+                self._whim = self._new_whim(total)
             self._totals.append(total)
+
+    def _new_whim(self, total: float) -> "Whim | Frontier | None":
+        is_early = self._episodes < DARK_EPISODES
+        in_the_dark = not self._has_succeeded and (is_early or set(self._totals) == {total})
+        if self._rng.random() >= self.settings.whims * (WHIMS_IN_THE_DARK if in_the_dark else 1):
+            return None
+        states_recur = self.memory.states.size < self.memory.steps.size / 2
+        if states_recur and self._rng.random() < 0.5:
+            return Frontier(self.memory)
+        return Whim(self.memory, self._rng)
+
+
+class Frontier:
+    """A liking for the actions that lead soonest to one not yet tried, by distances that are
+    learned on the way (LRTA*; Korf 1990)."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    def nudges(self, places: slice) -> Floats:
+        return -WHIM_SIZE * self.memory.rows.remoteness[places]
 
 
 class Whim:
@@ -113,3 +147,11 @@ def _count_pairs(counts: Ints, holds: Flags) -> None:
         if holds[one]:
             for other in range(width):
                 counts[one, other] += holds[other]
+
+
+@lean_kernel
+def _least(values: Floats) -> float:
+    least = np.inf
+    for value in values:
+        least = min(least, value)
+    return least

@@ -42,6 +42,7 @@ class Memory:
             kind=_ints(),
             actions=np.zeros(0),  # how many it stands for
             truths=np.zeros((0, pool.width), np.uint8),
+            remoteness=np.zeros(0),  # the steps from here to an action not yet tried
             advantage=np.zeros(0),
             likeness=np.zeros(0),  # to the steps that are imitated
         )
@@ -53,6 +54,7 @@ class Memory:
             episode=_ints(),
             time=_ints(),
             terminated=np.zeros(0, np.bool_),
+            stuck=np.zeros(0, np.bool_),  # of rules on trial that went round in circles
             guided=np.zeros(0, np.bool_),
             imitated=np.zeros(0, np.bool_),
         )

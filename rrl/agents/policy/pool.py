@@ -16,9 +16,8 @@ from rrl.logic.refinement import Scope, Test
 from rrl.logic.syntax import called, literals
 from rrl.logic.terms import Predicate, Term, Var, is_anonymous, substitute, subterms, variables
 
-NUMBER_COST = 2.0  # a numeric constant seldom carries over to a world of another size
 NAME_COST = 0.2
-RULE_COST = 0.15
+RULE_COST = 0.22
 PART_COSTS = {"aggregate_all": 1.0, "\\+": 0.3}
 
 
@@ -26,7 +25,8 @@ class Costs:
     """The length of a test's description: about 1 for each literal, and more for constants and for
     the rules behind it."""
 
-    def __init__(self, bias: Bias) -> None:
+    def __init__(self, bias: Bias, of_a_number: float) -> None:
+        self._of_a_number = of_a_number
         self._rules, self._behind = bias.rules, cache(self._of_definition)
         self._literal = cache(self._of_literal)
 
@@ -37,7 +37,9 @@ class Costs:
         cost = _of_parts(literal) + sum(1 + self._behind(callee) for callee, _ in called(literal))
         for part in subterms(literal):
             if isinstance(part, int | float | str):
-                cost += NAME_COST if isinstance(part, str) else NUMBER_COST / (1 + (part == 0))
+                cost += (
+                    NAME_COST if isinstance(part, str) else self._of_a_number / (1 + (part == 0))
+                )
         return cost
 
     def _of_definition(self, predicate: Predicate) -> float:
@@ -109,8 +111,8 @@ def patterns(table: Flags) -> list[bytes]:
 
 
 class Pool:
-    def __init__(self, bias: Bias) -> None:
-        self.language, costs = Language(bias), Costs(bias)
+    def __init__(self, bias: Bias, number_cost: float) -> None:
+        self.language, costs = Language(bias), Costs(bias, number_cost)
         self.kinds = [Tests(self.language, action, costs) for action in bias.actions]
         self._starts = self.language.roots([(it, kind) for kind, it in enumerate(bias.actions)])
         self._nodes = np.zeros((len(self.kinds), 4), np.int64)

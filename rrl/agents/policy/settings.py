@@ -33,6 +33,7 @@ class PolicySettings(AgentSettings):
     # The rules
     refit_every: int = Field(10, ge=1)
     penalty: float = Field(1.0, gt=0)
+    number_cost: float = Field(2.0, ge=0)
     max_leaves: int = Field(40, ge=2, le=MAX_DEPTH)
     beam: int = Field(3, ge=1, le=100)
     trials: float = Field(0.25, ge=0, le=1)
