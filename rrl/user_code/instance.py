@@ -50,10 +50,11 @@ class Loaded:
         return InputError(f"{place}: {self.name}{'.' * bool(method)}{method} {problem}")
 
     def number(self, method: str, what: str, value: Any) -> float:
-        is_number = type(value) is float or isinstance(value, numbers.Real | np.bool_)
-        if not (is_number and -_LARGEST < value < _LARGEST):
+        number = value.item() if isinstance(value, np.generic) else value
+        is_number = type(number) in (float, int) or isinstance(number, numbers.Real)
+        if not (is_number and -_LARGEST < number < _LARGEST):
             raise self.fault(method, f"gave the {what} {value!r:.200}, not a finite number")
-        return float(value)
+        return float(number)
 
 
 class Instance(Loaded):

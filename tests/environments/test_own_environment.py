@@ -230,6 +230,12 @@ def test_without_a_method_the_score_is_the_total_reward():
     assert ladder(more, score_by="success").measures(play(ladder(more)))["score"] == 0
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_reward_may_be_one_of_numpys_numbers():
+    more = "import numpy\ndef step(self, s, a, rng): return s, self.numpy.float32(2), True, False"
+    assert play(ladder(more)).steps[0].reward == 2
+
+
 def test_the_order_in_which_facts_are_listed_does_not_matter():
     facts = [("on", n) for n in range(100)] + ["on(7)"]
     for count in (5, len(facts)):
