@@ -5,7 +5,28 @@ environment:
   type: blocks
   goal: on(A,B)
   blocks: 3
-regressor: tgr
+agent:  # Q-learning with traces and replay, whatever the defaults
+  targets: q-values
+  reward_scale: 1
+  exploration: epsilon-greedy
+  epsilon: 0.04
+  discount: 0.95
+  bootstrap_at_limit: false
+  trace: 0.85
+  replay: 1
+  replay_rewarded: 2
+  replay_steps: null
+  memory: 250
+regressor:
+  type: tgr
+  significance: 1e-5
+  fading: 0.999
+  max_window: 0
+  unexplained: 0.92
+  keep_margin: -0.5
+  min_samples: 80
+  robust: false
+  step_size: 0
 evaluation: {every: 50, episodes: 100}
 variants:
   TgR: {}

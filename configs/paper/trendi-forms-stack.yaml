@@ -12,6 +12,21 @@ evaluation:
   every: 100
   episodes: 200
   environment: {blocks: 3..10}
+agent:  # the paper's Q-learning, whatever the defaults
+  targets: q-values
+  reward_scale: 1
+  patience: 0
+  discount: 0.9
+  trace: 0
+  replay: 0
+  replay_rewarded: 0
+  exploration: boltzmann
+  temperature: 0.05
+  bootstrap_at_limit: false
+regressor:
+  elimination: dominated
+  delta: 0.01
+  max_examples: 5000
 variants:
   RIB: {regressor: {type: rib, max_variance: 0.1}}
   TRENDI: {regressor: {type: trendi, min_samples: 100, max_variance: 0.2, improvement: 1.0}}

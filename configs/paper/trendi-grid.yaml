@@ -13,7 +13,24 @@ evaluation:
   every: 100
   episodes: 200
   environment: {blocks: 3..10}
-regressor: {type: trendi, improvement: 1.0}
+agent:  # the paper's Q-learning, whatever the defaults
+  targets: q-values
+  reward_scale: 1
+  patience: 0
+  discount: 0.9
+  trace: 0
+  replay: 0
+  replay_rewarded: 0
+  exploration: boltzmann
+  temperature: 0.05
+  bootstrap_at_limit: false
+regressor:
+  type: trendi
+  improvement: 1.0
+  prediction: envelope
+  elimination: dominated
+  delta: 0.01
+  max_examples: 5000
 sweep:
   regressor.max_variance: [0.1, 0.15, 0.2, 0.4]
   regressor.min_samples: [25, 50, 100, 200]

@@ -16,85 +16,97 @@ policy:
 
 tg:
   environment:
-    blocks:
-      regressor: {min_samples: 80}
-      # Without replay, while rewards are rare, all of a tree's values sink.
-      agent: &replaying
-        exploration: epsilon-greedy
-        epsilon: 0.04
-        discount: 0.95
+    any:
+      agent: &gaps
+        targets: gaps
+        exploration: mixed
+        temperature: 0.12
         bootstrap_at_limit: false
-        trace: 0.85
+        trace: 0.7
         replay: 1
+        replay_rewarded: 1
+        replay_steps: 60
+      # Gaps move as the policy does, and a rare reward makes outliers of them.
+      regressor: &moving {min_samples: 100, significance: 1e-4, robust: true, step_size: 0.005}
+    blocks: &long_chains
+      # One wrong move loses the episode, and that shows only at its end.
+      agent:
+        exploration: epsilon-greedy
+        epsilon: 0.06
+        discount: 0.95
+        trace: 0.95
         replay_rewarded: 2
-    tictactoe:
-      regressor: {min_samples: 80}
-      # A long memory would go on replaying games against an earlier opponent.
-      agent: &replaying_recent {<<: *replaying, memory: 50}
+      regressor: {significance: 0.002}
 
 tgr:
   environment:
     any:
-      # Q-values move all the time, so it is slower to forget, to revise and to prune.
-      regressor:
-        min_samples: 80
-        significance: 1e-5
-        fading: 0.999
-        unexplained: 0.92
-        keep_margin: -0.5
-    blocks:
-      agent: *replaying
-    tictactoe:
-      agent: *replaying_recent
+      agent: *gaps
+      # Gaps are noisy, so it is slower to forget, to revise and to prune than on labels.
+      regressor: {<<: *moving, fading: 0.999, unexplained: 0.92, keep_margin: -0.5}
+    blocks: *long_chains
   data:
     ace:
       # A fixed set does not drift, and fading would prune weak but real tests.
-      regressor: {fading: 1.0, min_samples: 100}
+      regressor: {fading: 1.0, min_samples: 100, significance: 0.001, keep_margin: 1.0}
 
-rib: &instances
+rib:
   environment:
     any:
-      regressor: &averaging
-        prediction: mean
-        elimination: oldest
-        neighbours: 3
-        max_examples: 1000
-    # Values that only rise, and their envelope, suit certain steps and a single reward.
+      agent: *gaps
+      regressor: &pooling
+        {distance: tests, elimination: pooled, prediction: mean, delta: 1.0, neighbours: 8}
+    # Certain steps, one reward and the paper's own distance suit Q-values and their envelope.
     blocks:
+      agent: &q_values
+        targets: q-values
+        exploration: boltzmann
+        temperature: 0.05
+        patience: 5
+        bootstrap_at_limit: true
+        trace: 0
+        replay: 0
+        replay_rewarded: 0
       regressor: &rising
-        prediction: envelope
+        distance: walks
         elimination: contradicted
+        prediction: envelope
+        delta: 0.01
         neighbours: null
-        max_examples: 5000
         max_variance: 0.2
-      agent: {exploration: epsilon-greedy, bootstrap_at_limit: false}
-    pddl:
-      regressor: *rising
-  data:
+  data: &averaging
     any:
-      regressor: *averaging
+      regressor: {prediction: mean, elimination: oldest, neighbours: 3, max_examples: 1000}
 
-trendi: *instances
+trendi:
+  environment:
+    any:
+      agent: *gaps
+      regressor: {<<: *pooling, improvement: 0.9}
+    blocks:
+      agent: *q_values
+      regressor: {<<: *rising, improvement: 1.0, min_samples: 200}
+  data: *averaging
 
 kbr:
   environment:
     any:
-      regressor: &noisy {noise: 0.05, step_size: 0.3, max_examples: 1000}
+      agent: *gaps
+      # These two make the kernel agree with the weights of the chosen tests.
+      regressor: {distance: tests, window: 200, rho: 0.5, noise: 1.0}
     blocks:
+      agent: {<<: *q_values, exploration: epsilon-greedy}
       regressor:
-        <<: &exact {noise: 0.01, step_size: 1.0, max_examples: 2500}
+        distance: walks
+        window: null
         walk_length: 8
         directed: true
         beta: 1.0
         rho: 0.03
-      agent: {exploration: epsilon-greedy}
-    tictactoe:
-      agent: *replaying_recent
-    pddl:
-      regressor: *exact
+        noise: 0.01
   data:
     any:
-      regressor: *noisy
+      regressor: {noise: 0.05, step_size: 0.3, max_examples: 1000}
 
 tabular:
   environment:

@@ -8,6 +8,7 @@ hold for one process: nothing may be saved as them, or ordered by them.
 import numbers
 import os
 import struct
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -23,6 +24,7 @@ Fact: TypeAlias = str | tuple[Any, ...]
 ELEMENT = ("$member", 2)
 
 _CACHED_FACTS = 500_000
+_FLOAT = struct.Struct("d")
 _STARTED = time.time_ns()
 
 _symbols: list[Value] = [0]
@@ -50,6 +52,10 @@ class ThisProcess:
 
 
 def constant_word(value: Any) -> int:
+    if type(value) is str and value in _symbol_words:  # the common cases skip the slow checks
+        return _symbol_words[value]
+    if type(value) is float and 1e-300 < abs(value) < 1e308:
+        return int.from_bytes(_FLOAT.pack(value), sys.byteorder, signed=True)
     if isinstance(value, numbers.Real):  # True is 1, as it is to Python's sets and dictionaries
         if not abs(cast(float, value)) < 1e308:
             raise InputError(f"facts hold finite numbers, not {value}")

@@ -9,17 +9,14 @@ from rrl.errors import InputError
 
 def meant_by(name: str, known: Collection[str]) -> str | None:
     """The known `name/arity` that an unknown one resembles. `x2/1` is no misspelling of `x1/1`."""
-    others = [
-        each for each in sorted(known) if each.split("/")[0] == name.split("/")[0]
-        or _letters(each) != _letters(name)
-    ]  # fmt: skip
-    return None if name in known else next(iter(_closest(name, others)), None)
-
-
-def _closest(name: str, others: list[str]) -> list[str]:
-    """Swapped letters make a poor match in a short name, so they are looked for as well."""
-    swapped = [each for each in others if sorted(each) == sorted(name)]
-    return difflib.get_close_matches(name, others, n=1, cutoff=0.8) or swapped
+    if name in known:
+        return None
+    stem, ordered = name.rpartition("/")[0], sorted(known)
+    other_arity = [each for each in ordered if each.rpartition("/")[0] == stem]
+    others = [each for each in ordered if _letters(each) != _letters(name)]
+    swapped = [each for each in others if sorted(each) == sorted(name)]  # poor matches, if short
+    close = difflib.get_close_matches(name, others, n=1, cutoff=0.8)
+    return next(iter(other_arity + close + swapped), None)
 
 
 def _letters(name: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from pydantic import BaseModel
+
 from rrl.compilation import Floats
 from rrl.learner import Format, ModelSize
 from rrl.logic.facts import Situation
-from rrl.regressors.base import Regressor
+from rrl.regressors.instances import InstanceBased
 from rrl.regressors.neighbours import Neighbours, NeighbourSettings, distinct_rows
 from rrl.regressors.store import SavedExamples, Store, show_store
-from rrl.regressors.walks import WalkDistance
 from rrl.settings import Settings
 
 
@@ -17,40 +18,41 @@ class RIBSettings(NeighbourSettings):
     type: str = "rib"
 
 
-class InstanceBased(Regressor):
-    """What RIB and TRENDI share."""
-
-    def _start(self) -> None:
-        self.metric = self.own_metric or WalkDistance(self.bias)
-        self.neighbours = Neighbours(self.settings, self.metric)
-
-
 class RIB(InstanceBased):
     Settings: ClassVar[type[Settings]] = RIBSettings
 
     def _start(self) -> None:
         super()._start()
+        self.neighbours = Neighbours(self.settings, self.metric)
+
+    def rescale(self, unit: float) -> None:
+        self.neighbours.unit = unit
+
+    def _empty(self) -> None:
         self.store = Store()
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
         points, places = distinct_rows(self.metric.points(situations))
         return self.neighbours.predict(self.store, points)[places]
 
-    def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
+    def _store(self, examples: Sequence[Situation], targets: Floats) -> None:
+        own, store = self.settings, self.store
+        if own.elimination == "pooled":
+            store.pool(examples, self.metric.points(examples), targets, own.window)
+            store.remove(range(len(store) - own.max_examples))
+            return
         for example, target in zip(examples, targets.tolist(), strict=True):
-            self.neighbours.offer(self.store, example, self.metric.points([example]), target)
-            if len(self.store) > self.settings.max_examples:
-                self.store.remove([0])
+            self.neighbours.offer(store, example, self.metric.points([example]), target)
+            store.remove(range(len(store) - own.max_examples))
 
     def size(self) -> ModelSize:
         return ModelSize(stored_examples=len(self.store))
 
     def show(self, format: Format = "text") -> str:
-        return show_store(self.store, format)
+        return show_store(self.store, format, self.metric)
 
-    def to_json(self) -> dict[str, Any]:
-        return SavedExamples.of([self.store]).model_dump()
+    def _save(self) -> BaseModel:
+        return SavedExamples.of([self.store])
 
-    def restore(self, saved: Any) -> None:
-        examples, values = SavedExamples.model_validate(saved).read()
-        self.store.extend(examples, self.metric.points(examples), values)
+    def _load(self, saved: Any) -> None:
+        self.store = SavedExamples.model_validate(saved).read(self.metric.points)

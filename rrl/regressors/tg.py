@@ -25,6 +25,8 @@ class TGSettings(Settings):
     type: str = "tg"
     min_samples: int = Field(100, ge=3)
     significance: float = Field(0.001, gt=0, lt=1)
+    robust: bool = False  # a split must also pass a test that outliers cannot sway
+    step_size: float = Field(0.0, ge=0, le=1)  # the least share by which a target moves its leaf
     max_nodes: int = Field(10_000, ge=1)
 
 
@@ -43,6 +45,12 @@ def _with_rows(table: Array, places: Ints, rows: Array) -> Array:
     return table
 
 
+def shared_out(updates: float, yes: float, no: float) -> tuple[float, float]:
+    """A node's count of updates, divided between its sides in proportion."""
+    first = round(updates * yes / (yes + no)) if yes + no else 0
+    return first, updates - first
+
+
 class TG(Regressor):
     """Splits a leaf on its best test once it has `min_samples` examples and passes an F-test."""
 
@@ -52,8 +60,12 @@ class TG(Regressor):
     def _start(self) -> None:
         self.tree = Tree(self.bias, self.probed)
         self.totals = np.zeros((len(self.tree.roots), stats.TOTALS))
-        self.tests = np.zeros((0, 2, 0))
-        self.criteria = np.array([1, self.settings.min_samples, 1, 0, 0], np.float64)
+        self.tests = np.zeros((0, 3, 0))
+        self.criteria = np.zeros(stats.CRITERIA)
+        self.criteria[[stats.FADING, stats.PERIOD]] = 1
+        self.criteria[stats.ROBUST] = self.settings.robust
+        self.criteria[stats.STEP_SIZE] = self.settings.step_size
+        self.criteria[stats.MIN_SAMPLES] = self.settings.min_samples
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
         return self.totals[:, stats.VALUE][self.tree.route(situations)]
@@ -85,7 +97,7 @@ class TG(Regressor):
     def _survey(self, examples: Sequence[Situation]) -> tuple[Ints, Flags]:
         surveyed = self.tree.survey(examples)
         if len(self.tests) < len(self.tree.widths) or self.tests.shape[2] < self.tree.widest:
-            self.tests = with_room(self.tests, len(self.tree.widths), 2, self.tree.widest)
+            self.tests = with_room(self.tests, len(self.tree.widths), 3, self.tree.widest)
         return surveyed
 
     def _apply(self, operator: int, node: Node, candidate: int) -> None:
@@ -100,17 +112,18 @@ class TG(Regressor):
             self._forget(leaf)
             return False
         weight, mean = self.totals[leaf.id, [stats.WEIGHT, stats.MEAN]]
-        yes_weight, yes_sum = self.tests[leaf.id, :, candidate]
+        yes_weight, yes_sum = self.tests[leaf.id, :2, candidate]
         means = yes_sum / yes_weight, (weight * mean - yes_sum) / (weight - yes_weight)
         children = self.tree.split(leaf, self.tree.candidates(leaf)[candidate])
-        for child, value in zip(children, means, strict=True):
-            self._begin(child, value, INHERITED_SUPPORT)
+        shares = shared_out(self.totals[leaf.id, stats.UPDATES], yes_weight, weight - yes_weight)
+        for child, value, updates in zip(children, means, shares, strict=True):
+            self._begin(child, value, INHERITED_SUPPORT, updates)
         self._forget(leaf)
         return True
 
-    def _begin(self, node: Node, value: float, support: float) -> None:
+    def _begin(self, node: Node, value: float, support: float, updates: float = 0) -> None:
         self.totals = with_room(self.totals, node.id + 1)
-        self.totals[node.id, : stats.SEEN] = value, support
+        self.totals[node.id, : stats.SEEN] = value, support, updates
         self._forget(node)
 
     def _forget(self, node: Node) -> None:
@@ -119,13 +132,13 @@ class TG(Regressor):
         self.tests[node.id : node.id + 1] = 0
 
     def _summary(self, node: Node) -> tuple[float, float]:
-        return float(self.totals[node.id, stats.VALUE]), float(self.totals[node.id, stats.SUPPORT])
+        return float(self.totals[node.id, stats.VALUE]), float(self.totals[node.id, stats.UPDATES])
 
     def size(self) -> ModelSize:
         return ModelSize(len(self.tree.leaves()), self.tree.size)
 
     def shown(self) -> ShownTree:
-        return ShownTree(self.tree, self._summary)
+        return ShownTree(self.tree, self._summary, counted="update")
 
     def to_json(self) -> dict[str, Any]:
         return SavedTree(nodes=self.tree.save(self._summary)).model_dump(exclude_defaults=True)
@@ -133,4 +146,4 @@ class TG(Regressor):
     def restore(self, saved: Any) -> None:
         entries = SavedTree.model_validate(saved).nodes
         for node, entry in zip(self.tree.restore(entries), entries, strict=True):
-            self._begin(node, entry.value, entry.count)
+            self._begin(node, entry.value, entry.count, entry.count)

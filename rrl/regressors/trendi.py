@@ -1,23 +1,25 @@
 """TRENDI: a first-order tree with a RIB store in each leaf (TRENDI paper, algorithm 1)."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from rrl.compilation import Flags, Floats
 from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
-from rrl.regressors.neighbours import NeighbourSettings, distinct_rows
-from rrl.regressors.rib import InstanceBased
+from rrl.regressors.instances import InstanceBased
+from rrl.regressors.neighbours import Neighbours, NeighbourSettings, distinct_rows
 from rrl.regressors.store import SavedExamples, Store
 from rrl.settings import Settings
 from rrl.trees.shown import ShownTree
 from rrl.trees.tree import MAX_DEPTH, Node, SavedNode, Tree
 
+TIE = 1e-7  # errors within this share are equal
 RECHECK_SHARE = 0.2  # a leaf that would not split is tried again once this share of it is new
 
 
@@ -44,36 +46,56 @@ class TRENDI(InstanceBased):
     Settings: ClassVar[type[Settings]] = TrendiSettings
 
     def _start(self) -> None:
-        super()._start()
         self.tree = Tree(self.bias)
-        self.leaves = {root.id: Leaf() for root in self.tree.roots}
+        super()._start()
+        self.neighbours = Neighbours(self.settings, self.metric)
+
+    def rescale(self, unit: float) -> None:
+        self.neighbours.unit = unit
+
+    def _empty(self) -> None:
+        self.leaves = {leaf.id: Leaf() for leaf in self.tree.leaves()}
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
         points = self.metric.points(situations)
         out = np.empty(len(points))
-        for leaf, arrived in self._sorted_down(situations):
+        for node, arrived in self._sorted_down(situations):
             distinct, places = distinct_rows(points[arrived])
-            out[arrived] = self.neighbours.predict(leaf.store, distinct)[places]
+            out[arrived] = self.neighbours.predict(self.leaves[node].store, distinct)[places]
         return out
 
     def _sorted_down(
         self, situations: Sequence[Situation]
-    ) -> Iterator[tuple[Leaf, NDArray[np.bool_]]]:
+    ) -> Iterator[tuple[int, NDArray[np.bool_]]]:
         reached = self.tree.route(situations)
-        return ((self.leaves[node], reached == node) for node in set(reached.tolist()))
+        return ((node, reached == node) for node in sorted(set(reached.tolist())))
 
-    def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
+    def _store(self, examples: Sequence[Situation], targets: Floats) -> None:
+        if self.settings.elimination == "pooled":
+            points, window = self.metric.points(examples), self.settings.window
+            for node, arrived in self._sorted_down(examples):
+                own = list(itertools.compress(examples, arrived))
+                store = self.leaves[node].store
+                self._after_growing(
+                    node, store.pool(own, points[arrived], targets[arrived], window)
+                )
+            return
         for example, target in zip(examples, targets.tolist(), strict=True):
-            node = self.tree.by_id[self.tree.route([example])[0]]
-            leaf = self.leaves[node.id]
-            if self.neighbours.offer(leaf.store, example, self.metric.points([example]), target):
-                leaf.wait -= 1
-                if len(leaf.store) >= self.settings.min_samples and leaf.wait <= 0:
-                    leaf.wait = RECHECK_SHARE * len(leaf.store)
-                    self._try_split(node, leaf.store)
-                stores = [each.store for each in self.leaves.values()]
-                if sum(map(len, stores)) > self.settings.max_examples:
-                    max(stores, key=len).remove([0])
+            node, point = int(self.tree.route([example])[0]), self.metric.points([example])
+            is_new = self.neighbours.offer(self.leaves[node].store, example, point, target)
+            self._after_growing(node, is_new)
+
+    def _after_growing(self, node: int, added: int) -> None:
+        if not added:
+            return
+        leaf = self.leaves[node]
+        leaf.wait -= added
+        if len(leaf.store) >= self.settings.min_samples and leaf.wait <= 0:
+            leaf.wait = RECHECK_SHARE * len(leaf.store)
+            self._try_split(self.tree.by_id[node], leaf.store)
+        stores = [each.store for each in self.leaves.values()]
+        for _ in range(sum(map(len, stores)) - self.settings.max_examples):
+            max(stores, key=len).remove([0])
 
     def _try_split(self, node: Node, store: Store) -> None:
         """Splits if two stores predict their examples better than one does (equation 3)."""
@@ -82,13 +104,14 @@ class TRENDI(InstanceBased):
         truths = self.tree.language.truths(node.scope, store.examples)
         yes_counts = truths.sum(axis=0)
         usable = np.flatnonzero((yes_counts >= 2) & (yes_counts <= len(store) - 2))
-        if not len(usable):
+        if not len(usable) or np.ptp(store.values) <= 1e-12 * np.abs(store.values).max():
             return
         unsplit = np.ones((1, len(store)), np.uint8)
         errors = self._errors(store, np.vstack([unsplit, truths.T[usable]]))
-        shares = np.round(errors / max(errors[0], 1e-9), 9)  # rounding must not break ties
-        best = int(np.argmin(shares[1:]))
-        if shares[1 + best] < self.settings.improvement * shares[0]:
+        # Sums differ in their last digits between machines, which must not decide between tests.
+        slack = TIE * (errors[0] + store.counts @ np.abs(store.values - store.values.mean()))
+        best = int(np.argmax(errors[1:] <= errors[1:].min() + slack))
+        if errors[1 + best] < self.settings.improvement * errors[0] - slack:
             holds = truths[:, usable[best]] == 1
             yes, no = self.tree.split(node, self.tree.candidates(node)[usable[best]])
             del self.leaves[node.id]
@@ -97,9 +120,10 @@ class TRENDI(InstanceBased):
     def _errors(self, store: Store, sides: Flags) -> Floats:
         """For each row of `sides`, the summed error in predicting each example from the others on
         its side, by equation 1. The envelope would not do: taking examples away only lowers it."""
-        distances, values = self.metric.distances(store.points, store.points), store.values
+        distances = self.metric.distances(store.points, store.points)
         np.fill_diagonal(distances, np.inf)
-        weights = 1 / (distances + self.settings.delta)
+        values = store.values - store.values.mean()  # an offset would swamp the sums below
+        weights = 1 / (distances + self.settings.delta / store.counts)
         terms = weights * values
         yes = sides.T.astype(np.float64)
 
@@ -107,7 +131,9 @@ class TRENDI(InstanceBased):
             on_yes = matrix @ yes
             return np.where(sides.T, on_yes, matrix.sum(axis=1, keepdims=True) - on_yes)
 
-        errors: Floats = np.abs(own_side(terms) / own_side(weights) - values[:, None]).sum(axis=0)
+        errors: Floats = store.counts @ np.abs(
+            own_side(terms) / own_side(weights) - values[:, None]
+        )
         return errors
 
     def _summary(self, node: Node) -> tuple[float, float]:
@@ -123,16 +149,14 @@ class TRENDI(InstanceBased):
         stores = {node: leaf.store for node, leaf in self.leaves.items()}
         return ShownTree(self.tree, self._summary, stores, self.neighbours)
 
-    def to_json(self) -> dict[str, Any]:
+    def _save(self) -> BaseModel:
         stored = SavedExamples.of([self.leaves[leaf.id].store for leaf in self.tree.leaves()])
-        return SavedTrendi(nodes=self.tree.save(self._summary), stored=stored).model_dump()
+        return SavedTrendi(nodes=self.tree.save(self._summary), stored=stored)
 
-    def restore(self, saved: Any) -> None:
+    def _load(self, saved: Any) -> None:
         model = SavedTrendi.model_validate(saved)
         self.tree.restore(model.nodes)
-        self.leaves = {leaf.id: Leaf() for leaf in self.tree.leaves()}
-        examples, values = model.stored.read()
-        everything = Store()
-        everything.extend(examples, self.metric.points(examples), values)
-        for leaf, arrived in self._sorted_down(examples):
-            leaf.store = everything.part(arrived)
+        self._empty()
+        everything = model.stored.read(self.metric.points)
+        for node, arrived in self._sorted_down(everything.examples):
+            self.leaves[node].store = everything.part(arrived)

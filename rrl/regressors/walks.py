@@ -70,6 +70,13 @@ class WalkDistance:
                 return points
             self._width = needed * 5 // 4
 
+    def hashed(self, situations: Sequence[Situation], columns: int) -> Floats:
+        """The features of each point, added up in a fixed number of columns."""
+        points = self.points(situations)
+        out = np.zeros((len(points), columns))
+        _hash(points, out)
+        return out
+
     def squared_distances(self, queries: Ints, stored: Ints) -> Floats:
         out = np.empty((len(queries), len(stored)))
         _squared_distances(queries, stored, out)
@@ -213,6 +220,15 @@ def _walk(
                 counts[then, size] = counts[now, walk]
                 size += 1
                 edge = edges[edge, 2]
+
+
+@lean_kernel
+def _hash(points: Ints, out: Floats) -> None:
+    values = points.view(np.float64)
+    for row in range(len(points)):
+        for at in range(FIRST, FIRST + 2 * points[row, FEATURES], 2):
+            label = points[row, at] >> VERTEX_BITS
+            out[row, (label >> 1) % out.shape[1]] += values[row, at + 1] * (1 - 2 * (label & 1))
 
 
 @lean_kernel

@@ -6,7 +6,7 @@ from rrl.logic.engine import Engine
 from rrl.logic.facts import Situation, unpack
 from rrl.logic.terms import Term, Value, Var, conjunction, substitute, variables, write
 from rrl.trees.display.labels import single_variables, without_names
-from rrl.trees.display.text import _conditions, _paths
+from rrl.trees.display.text import conditions_of, paths_below
 from rrl.trees.shown import ShownTree
 
 
@@ -27,13 +27,13 @@ class Explainer:
         self._tree, self._is_list = shown.tree, shown.is_list
         self._engine = Engine(shown.tree.bias.rules)
         self._paths = {
-            leaf.id: (leaf, path) for root in shown.tree.roots for leaf, path in _paths(root, ())
+            leaf.id: (leaf, path) for root in shown.tree.roots for leaf, path in paths_below(root, ())
         }
 
     def explain(self, example: Situation, value: float) -> Explanation:
         leaf, path = self._paths[int(self._tree.route([example])[0])]
         action, roots = leaf.scope.action, self._tree.bias.roots
-        conditions = list(leaf.scope.path if self._is_list else _conditions(leaf, path))
+        conditions = list(leaf.scope.path if self._is_list else conditions_of(leaf, path))
         used = set(variables(*conditions))
         given = [root for root in roots if used.intersection(variables(root))]
         bindings = dict(zip(variables(action), unpack(example.actions)[0].args, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
-from rrl.compilation import Floats
+from rrl.compilation import Floats, Ints
 from rrl.logic.facts import Situation
 from rrl.trees.tree import Summary, Tree
 
@@ -16,6 +16,12 @@ class Store(Protocol):
     @property
     def values(self) -> Floats: ...
 
+    @property
+    def counts(self) -> Floats: ...
+
+    @property
+    def points(self) -> Ints: ...
+
 
 class Neighbours(Protocol):
     """How a leaf predicts from its examples."""
@@ -24,11 +30,15 @@ class Neighbours(Protocol):
     metric: Any
     tolerance: float
 
+    @property
+    def max_variance(self) -> float: ...
+
 
 class ShownTree(NamedTuple):
     tree: Tree
     summary: Summary
     stores: Mapping[int, Store] | None = None  # by leaf, where leaves predict from examples
     neighbours: Neighbours | None = None  # how they do so
+    counted: str = "example"  # what the summary counts
     is_policy: bool = False  # its values only rank the actions of one state
     is_list: bool = False  # a policy whose tests are whole rules, best first; other actions score 0

@@ -1,18 +1,44 @@
 """Q-learning's targets and exploration."""
 
+import json
 import math
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 
-from rrl import RIB, TG
+from rrl import RIB, TG, example
 from rrl.agents import episodes
 from rrl.agents.base import boltzmann
 from rrl.agents.q_learning import QLearning, QLearningSettings
+from rrl.config.design import load_design
+from rrl.config.resolved import Briefing
 from rrl.environments.base import Episode
 from rrl.environments.blocks import Blocks
 
+CHORES = """
+class Chores:
+    '''Noisy costs: a chore in season costs less, and a state's own cost swamps the difference.'''
+
+    max_steps = 4
+
+    def __init__(self, scale=1):
+        self.scale = scale
+
+    def reset(self, rng):
+        return rng.randrange(4), rng.randrange(3)
+
+    def facts(self, state):
+        return [("in_season", f"c{state[0]}"), ("weather", ("dry", "wet", "icy")[state[1]])]
+
+    def actions(self, state):
+        return [("do", f"c{number}") for number in range(4)]
+
+    def step(self, state, action, rng):
+        cost = 2 * state[1] + (action[1] != f"c{state[0]}") + rng.random()
+        return self.reset(rng), -cost * self.scale, False, False
+"""
 WORLD = Blocks(Blocks.Settings(type="blocks", goal="unstack", blocks=4))
 
 
@@ -69,7 +95,58 @@ def test_replay_repeats_recent_and_rewarded_episodes_until_a_change_is_announced
         Random(0),
     )
     first, *_ = steps = episodes.train(agent, WORLD.guide(), rng).steps
-    assert f"({7 * len(steps)} examples)" in agent.show()
+    assert f"({7 * len(steps)} updates)" in agent.show()
     agent.announce()
     agent.learn(Episode(None, [first._replace(reward=0.0)]))
-    assert f"({7 * len(steps) + 3} examples)" in agent.show()
+    assert f"({7 * len(steps) + 3} updates)" in agent.show()
+
+
+@pytest.fixture(scope="module")
+def chores(tmp_path_factory):
+    """Makes a world, and an agent with the defaults for it."""
+    (folder := tmp_path_factory.mktemp("chores")).joinpath("chores.py").write_text(CHORES)
+
+    def make(regressor, scale=1, **agent):
+        config = {"environment": {"type": "chores.py:Chores", "scale": scale}, "agent": agent}
+        (folder / "c.yaml").write_text(json.dumps(config | {"regressor": regressor}))
+        run = load_design(folder / "c.yaml").variants[0].config
+        world = run.stages[0].task.cls(run.stages[0].task.settings)
+        return world, run.learning.build(Briefing(world.bias(), None, ()))
+
+    return make
+
+
+def values_after(count, world, agent, seed=0):
+    """Of each action in some states, whose right action comes first."""
+    rng = Random(seed)
+    for _ in range(count):
+        episodes.train(agent, world, rng)
+    states = [[("in_season", "c0"), ("weather", name)] for name in ("dry", "wet", "icy")]
+    examples = [example(state, ("do", f"c{n}")) for state in states for n in range(4)]
+    return agent.predict(examples).reshape(3, 4)
+
+
+@pytest.mark.parametrize("regressor", ["tg", "tgr", "rib", "trendi", "kbr"])
+def test_gaps_are_learned_at_any_scale_and_survive_a_restore(chores, regressor):
+    world, agent = chores(regressor)
+    values = values_after(150, world, agent)
+    assert values[:, :1] - values[:, 1:] == pytest.approx(np.ones((3, 3)), abs=0.6)
+    assert values_after(150, *chores(regressor, 2**-20)) * 2**20 == pytest.approx(values)
+
+    _, restored = chores(regressor)
+    restored.restore(json.loads(json.dumps(agent.to_json())))
+    assert values_after(0, world, restored).tolist() == values.tolist()
+    for seed in range(10):
+        later = values_after(5, world, restored, seed)
+        assert (later[:, :1] > later[:, 1:]).all()
+    assert later.tolist() != values.tolist()
+
+
+def test_the_papers_temperature_and_maximum_variance_follow_the_rewards(chores):
+    rib = {"type": "rib", "distance": "walks", "prediction": "envelope", "elimination": "dominated"}
+    small, large = (
+        values_after(20, *chores(rib, scale, targets="q-values", exploration="boltzmann"))
+        for scale in (2**-10, 2**10)
+    )
+    assert np.ptp(small) > 0
+    assert small * 2**20 == pytest.approx(large)

@@ -57,7 +57,7 @@ def test_predictions_are_those_of_a_dense_solve_at_every_step(settings):
     queries = [example(random_graph(rng)) for _ in range(10)]
 
     def covariances(some, others):
-        squared = kbr.walks.squared_distances(kbr.walks.points(some), kbr.walks.points(others))
+        squared = kbr.metric.squared_distances(kbr.metric.points(some), kbr.metric.points(others))
         return np.exp(-kbr.rho * squared)
 
     for _ in range(40):

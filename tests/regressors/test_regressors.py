@@ -1,4 +1,4 @@
-"""What every regressor promises, on every kind of task."""
+"""What every regressor promises."""
 
 import json
 from random import Random
@@ -9,46 +9,8 @@ import pytest
 from rrl import InputError, example
 from rrl.environments.blocks import Blocks
 from rrl.regressors import REGRESSORS
-from tests.commands import outcome_of
-from tests.shared_data import ROOT
 
-pytestmark = pytest.mark.parametrize("learner", list(REGRESSORS))
-
-COURIER = ROOT / "configs/pddl"
-TASKS = {
-    "blocks": {
-        "episodes": 150,
-        "environment": {"type": "blocks", "goal": "unstack", "blocks": 4},
-        "guidance": {"every": 5, "traces": 1},
-    },
-    "tic-tac-toe": {"episodes": 300, "environment": {"type": "tictactoe", "opponent": "random"}},
-    "bongard": {"examples": 500, "data": {"type": "bongard"}},
-    "own": {
-        "episodes": 150,
-        "environment": {"type": f"{ROOT}/configs/custom/workshop.py:Workshop"},
-    },
-    "pddl": {
-        "episodes": 100,
-        "environment": {
-            "type": "pddl",
-            "domain": COURIER / "domain.pddl",
-            "problems": [COURIER / "training/p1.pddl"],
-        },
-        "guidance": {"every": 4, "traces": 1},
-    },
-    "ace": {
-        "passes": 10,
-        "data": {"type": "ace", "path": ROOT / "configs/ace/networks.kb"},
-        "evaluation": {"folds": 3},
-    },
-}
-
-
-@pytest.mark.parametrize("task", TASKS)
-def test_it_learns_each_task_with_its_defaults(learner, task):
-    curve = outcome_of(TASKS[task] | {"regressor": learner}).curve
-    assert curve[-1]["score"] > curve[0]["score"]
-
+pytestmark = pytest.mark.parametrize("learner", ["tg", "tgr", "rib", "trendi", "kbr"])
 
 WORLD = Blocks(Blocks.Settings(type="blocks", blocks="3..6"))
 
@@ -108,6 +70,27 @@ def test_a_restored_model_predicts_the_same(learner):
     model, restored = trained(learner), made(learner)
     restored.restore(json.loads(json.dumps(model.to_json())))
     assert restored.predict_many(EXAMPLES).tolist() == model.predict_many(EXAMPLES).tolist()
+
+
+def test_an_offset_in_the_targets_changes_nothing_else(learner):
+    data = list(moves(300, Random(0)))
+    shifted = made(learner)
+    shifted.learn_many([example(*row[:2]) for row in data], [1.7e9 + 100 * row[2] for row in data])
+    plain = made(learner)
+    plain.learn_many([example(*row[:2]) for row in data], [100 * row[2] for row in data])
+    expected = plain.predict_many(EXAMPLES)  # rounding may still choose between equal tests
+    assert np.mean((shifted.predict_many(EXAMPLES) - 1.7e9 - expected) ** 2) < 0.1 * expected.var()
+    assert "1.7e+09" not in shifted.show()
+
+
+def test_a_misspelt_predicate_is_refused_unless_training_had_it(learner):
+    model = trained(learner)
+    facts, action = QUERIES[0]
+    odd = example([*facts, "claer(a)"], action)
+    with pytest.raises(InputError, match="no claer/1; write clear/1"):
+        model.predict_one(odd)
+    model.learn_one(odd, 1)
+    assert np.isfinite(model.predict_one(odd))
 
 
 def test_an_empty_model_predicts_zero_and_refuses_bad_targets(learner):

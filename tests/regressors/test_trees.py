@@ -69,7 +69,27 @@ def test_tgr_follows_a_drift_with_a_small_tree_and_counts_its_operators():
         tgr.learn_many(*labelled(concept, 1500, rng))
         assert accuracy(tgr, concept, rng) >= 0.99
     assert tgr.size().nodes <= 20
-    assert all(tgr.counters().values())
+    assert all(tgr.counters()[name] for name in ("leaf_splits", "revisions", "subtree_prunings"))
+    assert sum(tgr.shown().summary(leaf)[1] for leaf in tgr.tree.leaves()) == 6000
+
+
+def test_tgr_builds_a_deep_tree_while_nothing_changes_and_drops_it_when_all_does():
+    tgr, rng, deep = TgR(BIAS), Random(0), "triangle(X), in(X,Y), in(Y,Z), triangle(Z)"
+    for concept, count in ((deep, 3000), (B, 600)):
+        tgr.learn_many(*labelled(concept, count, rng))
+        assert accuracy(tgr, concept, rng) >= 0.98
+    tgr.learn_many(*labelled("true", 2000, rng))
+    assert tgr.size().leaves == 1
+
+
+def test_a_robust_tree_does_not_split_for_a_few_outliers():
+    rng = np.random.default_rng(0)
+    facts = [["rare"] if n % 150 == 7 else [] for n in range(450)]
+    targets = [50 if own else rng.normal() for own in facts]
+    trees = [TG("rmode(rare).", robust=robust) for robust in (False, True)]
+    for tree in trees:
+        tree.learn_many(facts, targets)
+    assert [tree.size().leaves for tree in trees] == [2, 1]
 
 
 def operate(tgr, rng):

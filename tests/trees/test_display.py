@@ -37,8 +37,12 @@ def learned(name="red"):
 
 def test_text_shows_tests_values_and_counts():
     tg = learned()
-    count = f"{tg.shown().summary(tg.tree.leaves()[0])[1]:.0f} examples"
-    assert tg.show() == f"example:\nred(V1)?\n+-yes: 1  ({count})\n+-no:  0.25  ({count})"
+    caption, tree = tg.show().split("\n", 1)
+    counts = [int(count) for count in re.findall(r"(\d+) updates", tg.show())]
+    assert (caption.startswith("The counts add up"), counts[0]) == (True, sum(counts[1:]))
+    assert tree == "example:\nred(V1)?\n+-yes: 1  ({1} updates)\n+-no:  0.25  ({2} updates)".format(
+        *counts
+    )
 
 
 @pytest.mark.parametrize(("yes", "no", "written"), [(1, -8e-17, "0"), (1e-15, -8e-17, "-8e-17")])
@@ -109,4 +113,7 @@ def test_users_words_stay_text_in_a_drawing():
     }
     words = [text.text for text in drawing.iter(f"{SVG}text")]
     assert "'</text><script>&é\\x01'(V1)?" in words
-    assert "How well the class '<b>' fits; below 0.5, the class is ']]>'." in words
+    assert any(
+        text.startswith("How well the class '<b>' fits; below 0.5, the class is ']]>'.")
+        for text in words
+    )

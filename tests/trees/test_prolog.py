@@ -134,6 +134,7 @@ def test_a_tree_sends_each_action_to_the_same_leaf(tmp_path, domain, seed):
         ("blocks", {"prediction": "discounted", "neighbours": 2}),
         ("tictactoe", {"prediction": "mean", "elimination": "oldest"}),
         ("awkward", {"prediction": "mean", "elimination": "oldest", "neighbours": 3}),
+        ("tictactoe", {"prediction": "mean", "elimination": "pooled", "distance": "tests"}),
     ],
 )
 def test_trendi_predicts_the_same_from_its_examples(tmp_path, domain, settings):
@@ -143,7 +144,10 @@ def test_trendi_predicts_the_same_from_its_examples(tmp_path, domain, settings):
     trendi = REGRESSORS.find("trendi")(bias, metric=metric, min_samples=10, **settings)
     rng.shuffle(situations)
     examples = [each.only(rng.choice(list(split(each.actions)))) for each in situations[5:] * 2]
-    trendi.learn_many(examples, [rng.random() for _ in examples])
+    targets = [rng.random() for _ in examples]
+    if "distance" in settings:  # which chooses tests only once they are sure to matter
+        examples, targets = examples * 30, targets * 30
+    trendi.learn_many(examples, targets)
     assert trendi.size().leaves > 2
     found = prolog_values(tmp_path, trendi.show("prolog"), situations[:5])
     assert found == pytest.approx(trendi.predict(situations[:5]).tolist(), abs=1e-6)

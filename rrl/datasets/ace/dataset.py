@@ -19,7 +19,7 @@ from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, example
 from rrl.logic.terms import Value
-from rrl.settings import SourceFile, config_folder
+from rrl.settings import SourceFile, input_path
 from rrl.task import TaskSettings
 
 MAX_INTEGER_CLASSES = 10  # more whole numbers than this are taken for a numeric target
@@ -38,14 +38,13 @@ class AceSettings(TaskSettings):
     def _find_siblings(cls, value: Any, info: ValidationInfo) -> Any:
         if not (isinstance(value, dict) and isinstance(value.get("path"), str | Path)):
             return value
-        path, folder = Path(value["path"]), config_folder(info)
-        if not (folder / path).is_file():
-            raise InputError(f"there is no file {folder / path}")
-        found = {}
+        path, found = Path(value["path"]), {}
+        if not (place := input_path(path, info)).is_file():
+            raise InputError(f"there is no file {place}")
         if not value.get("reading"):
-            is_aleph = path.suffix == ".f" and (folder / path.with_suffix(".b")).exists()
+            is_aleph = path.suffix == ".f" and place.with_suffix(".b").exists()
             found["settings"] = path.with_suffix(".b" if is_aleph else ".s")
-        if (folder / path.with_suffix(".bg")).exists():
+        if place.with_suffix(".bg").exists():
             found["background"] = path.with_suffix(".bg")
         return found | value
 
@@ -129,7 +128,7 @@ def _read(settings: AceSettings) -> _Contents:
         other = OtherFile(reading, settings.path, settings.background)
         examples = _labelled(other.examples, other.labels(), reading.classes, settings.path.name)
         return _Contents(examples, Bias(reading.rules), reading, [])
-    training = TrainingSet(_files(settings), settings.ignore, settings.keep)
+    training = TrainingSet(_files(settings), settings.ignore, settings.keep, settings.derived_bias)
     classes = _classes(training.parsed.declared, training.labels)
     examples = _labelled(training.examples, training.labels, classes, settings.path.name)
     for name, (_, label) in zip(training.labels, examples, strict=True):

@@ -11,6 +11,7 @@ from rrl.datasets.ace.forms import (
     listed,
     listing,
     literals,
+    read_clauses,
 )
 from rrl.datasets.ace.leaks import Suspect, suspects
 from rrl.datasets.ace.parsed import Files, ParsedSet
@@ -28,14 +29,18 @@ from rrl.logic.refinement import Scope, candidates
 from rrl.logic.rules import Rules
 from rrl.logic.syntax import called
 from rrl.logic.terms import Predicate, Term, Var, show_predicate
+from rrl.task import DerivedBias
 
-MAX_SAMPLES = 2000  # examples that a derived bias is made from
+MAX_SAMPLES = 1000  # examples that a derived bias is made from
 
 
 class TrainingSet:
     """With modes, every learner sees just what those reach; without, all but the target."""
 
-    def __init__(self, files: Files, ignored: Sequence[str], kept: Sequence[str]) -> None:
+    def __init__(
+        self, files: Files, ignored: Sequence[str], kept: Sequence[str], derived: DerivedBias | None
+    ) -> None:
+        self._derived = derived or DerivedBias()
         self.notes: list[str] = []
         self.parsed = parsed = ParsedSet(files)
         self._rules, self._file = parsed.rules, files.data.name
@@ -44,7 +49,7 @@ class TrainingSet:
         if unlabelled := [name for name in parsed.everything if name not in self.labels]:
             self.notes.append(f"{len(unlabelled)} keys have no label, such as {unlabelled[0]}")
         self._labelled = {name: parsed.everything[name] for name in self.labels}
-        self._language = list(self._declared_language())
+        self._language = [] if derived else list(self._declared_language())
         self._ignored = self._rules.depending_on(self._named(ignored, "ignore"))
         kept_predicates = self._named(kept, "keep")
         if any(clause.term.name == "rmode" for clause in self._language):
@@ -140,7 +145,8 @@ class TrainingSet:
         language = self._language
         modes = [clause for clause in language if clause.term.name == "rmode"]
         if not modes:
-            language = parse_program(bias_from_examples(self._samples()), "the derived bias")
+            derived = bias_from_examples(self._samples(), self._derived.kinds)
+            language = [*self._additions(), *parse_program(derived, "the derived bias")]
         lines = (clause.term for clause in language if clause.term.name != ":-")
         calls = (term.predicate for line in lines for term in literals(line))
         defined = Rules([c for c in language if c.term.predicate == (":-", 2)])
@@ -155,6 +161,14 @@ class TrainingSet:
                 "write -X or +-X, or add `type` lines that show which argument is the key"
             )
         return bias
+
+    def _additions(self) -> Sequence[Clause]:
+        added = read_clauses(self._derived.add)
+        stated = self.parsed.stated
+        for clause in added:
+            if hidden := self._needed_by(clause.term, clause.where) & stated - self.seen:
+                raise InputError(f"{clause.where}: this tests {listed(hidden)}, which is hidden")
+        return added
 
     def _samples(self) -> list[list[Term]]:
         """Examples that show every predicate, with what the background's rules can list."""

@@ -1,5 +1,6 @@
 """The words that the text, the drawing and the program put on a tree."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from rrl.trees.tree import Node
 
 
 def caption(shown: ShownTree, number: int, classes: Sequence[str]) -> str:
-    """What the values of the `number`th tree mean; nothing, if they are simply predictions."""
+    """What the values of the `number`th tree and its counts mean, where that is not plain."""
     sentences = []
     if shown.is_policy:
         sentences.append("Take the action with the highest score.")
@@ -19,7 +20,24 @@ def caption(shown: ShownTree, number: int, classes: Sequence[str]) -> str:
         sentences.append(f"How well the class {write(classes[number])} fits{other}.")
     if shown.stores is not None:
         sentences.append("A leaf predicts from its stored examples; the value shown is their mean.")
+    if shown.counted == "update":
+        total = sum(shown.summary(leaf)[1] for leaf in shown.tree.leaves())
+        sentences.append(
+            f"The counts add up to {count(total, shown)}: one each time an example was learned."
+        )
     return " ".join(sentences)
+
+
+def digits_for(values: Sequence[float]) -> int:
+    """Four significant digits, or enough more to show how values differ on top of an offset."""
+    spread = max(values, default=0) - min(values, default=0)
+    largest = max(map(abs, values), default=0)
+    offset = math.log10(max(largest / (spread or 1), 1))
+    return min(max(4, int(offset) + (3 if spread else 1)), 12)
+
+
+def digits_of(shown: ShownTree) -> int:
+    return digits_for([shown.summary(leaf)[0] for leaf in shown.tree.leaves()])
 
 
 def heading(root: Node) -> str:
@@ -32,8 +50,8 @@ def question(node: Node) -> str:
     return f"{node.children[0].scope.path[-1]}?"
 
 
-def examples(count: float) -> str:
-    return f"{count:,.0f} example{'s' * (round(count) != 1)}"
+def count(number: float, shown: ShownTree) -> str:
+    return f"{number:,.0f} {shown.counted}{'s' * (round(number) != 1)}"
 
 
 def single_variables(term: Term) -> list[Var]:

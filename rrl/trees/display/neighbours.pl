@@ -1,7 +1,7 @@
-% A leaf predicts from its examples: stored(Leaf, Value, Action, Facts, Shared), where Shared
-% numbers the further facts that many of them have in common.
+% A leaf predicts from its examples: stored(Leaf, Value, Count, Action, Facts, Shared). Count is
+% the number of targets behind Value, and Shared numbers the further facts that many have in common.
 
-:- dynamic stored/5, shared_facts/2, known_points/2.
+:- dynamic stored/6, shared_facts/2, known_points/2.
 
 neighbours(Leaf, State, Action, Value) :-
     once(point(State, Action, Point)),
@@ -13,8 +13,8 @@ neighbours(Leaf, State, Action, Value) :-
 stored_points(Leaf, Stored) :-
     known_points(Leaf, Stored), !.
 stored_points(Leaf, Stored) :-
-    findall(Point-Q,
-            ( stored(Leaf, Q, Action, Own, Shared),
+    findall(Point-(Q/N),
+            ( stored(Leaf, Q, N, Action, Own, Shared),
               shared_facts(Shared, Common),
               append(Own, Common, Facts),
               once(point(Facts, Action, Point))
@@ -24,7 +24,7 @@ stored_points(Leaf, Stored) :-
 
 combine(envelope, Pairs, Value) :-
     max_variance(M),
-    aggregate_all(max(float(Q - M * D)), member(D-Q, Pairs), Value).
+    aggregate_all(max(float(Q - M * D)), member(D-(Q/_), Pairs), Value).
 combine(discounted, Pairs, Value) :-
     max_variance(M),
     weighted_mean(Pairs, M, Value).
@@ -34,8 +34,8 @@ combine(mean, Pairs, Value) :-
 weighted_mean(Pairs, Slope, Value) :-
     nearest(Pairs, Near),
     delta(Delta),
-    aggregate_all(r(sum((Q - Slope * D) / (D + Delta)), sum(1 / (D + Delta))),
-                  member(D-Q, Near), r(Total, Weights)),
+    aggregate_all(r(sum((Q - Slope * D) / (D + Delta / N)), sum(1 / (D + Delta / N))),
+                  member(D-(Q/N), Near), r(Total, Weights)),
     Value is float(Total / Weights).
 
 % The nearest few, and their ties.

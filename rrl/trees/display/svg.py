@@ -49,6 +49,7 @@ class _Drawing:
 
     def add(self, shown: ShownTree, caption: str) -> None:
         values = [shown.summary(leaf)[0] for leaf in shown.tree.leaves()]
+        self._digits = labels.digits_for(values)
         if caption:
             self._line(caption, "normal")
         for root in shown.tree.roots:
@@ -77,8 +78,8 @@ class _Drawing:
         """Draws below all that is there, and returns the height of the node's middle."""
         count = sum(shown.summary(below)[1] for below in node.walk() if not below.children)
         value = shown.summary(node)[0]
-        title = labels.question(node) if node.children else f"{value:.4g}"
-        note = labels.examples(count)
+        title = labels.question(node) if node.children else f"{value:.{self._digits}g}"
+        note = labels.count(count, shown)
         right = left + max(_width(title), _width(note)) + 2 * PADDING
         if node.children:
             ends = [self._subtree(child, shown, right + GAP, span) for child in node.children]

@@ -9,7 +9,7 @@ from rrl.logic.syntax import called
 from rrl.logic.terms import Term, Var, conjunction, substitute, variables, write
 from rrl.trees.display import labels
 from rrl.trees.shown import ShownTree
-from rrl.trees.tree import Node, Summary
+from rrl.trees.tree import Node
 
 Path = tuple[tuple[Node, bool], ...]
 """The nodes above a leaf, each with whether its test held."""
@@ -28,18 +28,18 @@ def _tree(shown: ShownTree, caption: str) -> Iterator[str]:
         yield caption
     for root in shown.tree.roots:
         yield f"{labels.heading(root)}:"
-        yield from _branch(root, shown.summary, "", "")
+        yield from _branch(root, shown, labels.digits_of(shown), "", "")
 
 
-def _branch(node: Node, summary: Summary, lead: str, indent: str) -> Iterator[str]:
+def _branch(node: Node, shown: ShownTree, digits: int, lead: str, indent: str) -> Iterator[str]:
     if not node.children:
-        value, count = summary(node)
-        yield f"{lead}{value:.4g}  ({labels.examples(count)})"
+        value, count = shown.summary(node)
+        yield f"{lead}{value:.{digits}g}  ({labels.count(count, shown)})"
         return
     yes, no = node.children
     yield lead + labels.question(node)
-    yield from _branch(yes, summary, f"{indent}+-yes: ", f"{indent}|      ")
-    yield from _branch(no, summary, f"{indent}+-no:  ", f"{indent}       ")
+    yield from _branch(yes, shown, digits, f"{indent}+-yes: ", f"{indent}|      ")
+    yield from _branch(no, shown, digits, f"{indent}+-no:  ", f"{indent}       ")
 
 
 def _policy(shown: ShownTree) -> Iterator[str]:
@@ -49,15 +49,15 @@ def _policy(shown: ShownTree) -> Iterator[str]:
     yield "Take the action with the highest-ranked rule. Each action meets exactly one rule."
     if shown.tree.bias.roots:
         yield f"Given {conjunction(shown.tree.bias.roots)}:"
-    rules = [rule for root in shown.tree.roots for rule in _paths(root, ())]
+    rules = [rule for root in shown.tree.roots for rule in paths_below(root, ())]
     rules.sort(key=lambda rule: -shown.summary(rule[0])[0])
     ranks: dict[float, int] = {}
     for leaf, path in rules:
         score, count = shown.summary(leaf)
         rank = ranks.setdefault(score, len(ranks) + 1)
-        conditions = [write(condition, 1000) for condition in _conditions(leaf, path)]
+        conditions = [write(condition, 1000) for condition in conditions_of(leaf, path)]
         yield ""
-        yield f"{rank}. score {score:.3g}, from {labels.examples(count)}"
+        yield f"{rank}. score {score:.3g}, from {labels.count(count, shown)}"
         yield f"   {leaf.scope.action}{' :- ' * bool(path)}{', '.join(conditions)}."
 
 
@@ -89,14 +89,14 @@ def _meanings(bias: Bias, tests: Sequence[Term]) -> list[str]:
     return [f"  {comment[1]}" for comment in comments if comment[2] in names]
 
 
-def _paths(node: Node, above: Path) -> Iterator[tuple[Node, Path]]:
+def paths_below(node: Node, above: Path) -> Iterator[tuple[Node, Path]]:
     if not node.children:
         yield node, above
     for child, held in zip(node.children, (True, False), strict=False):
-        yield from _paths(child, (*above, (node, held)))
+        yield from paths_below(child, (*above, (node, held)))
 
 
-def _conditions(leaf: Node, path: Path) -> Iterator[Term]:
+def conditions_of(leaf: Node, path: Path) -> Iterator[Term]:
     """A test that failed did so for every solution of the tests above it. So its negation repeats
     those that bear on it, with variables of its own."""
     fresh = (v for n in itertools.count(1) if (v := Var(f"W{n}")) not in leaf.scope.types)
