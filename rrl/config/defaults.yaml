@@ -32,7 +32,7 @@ tg:
       # One wrong move loses the episode, and that shows only at its end.
       agent:
         exploration: epsilon-greedy
-        epsilon: 0.06
+        epsilon: 0.08
         discount: 0.95
         trace: 0.95
         replay_rewarded: 2

@@ -27,7 +27,9 @@ class Explainer:
         self._tree, self._is_list = shown.tree, shown.is_list
         self._engine = Engine(shown.tree.bias.rules)
         self._paths = {
-            leaf.id: (leaf, path) for root in shown.tree.roots for leaf, path in paths_below(root, ())
+            leaf.id: (leaf, path)
+            for root in shown.tree.roots
+            for leaf, path in paths_below(root, ())
         }
 
     def explain(self, example: Situation, value: float) -> Explanation:
