@@ -4,13 +4,14 @@ class Linear:
 
     def features(self, x):
         verb, *things = x.action or [None]
-        return {(verb, *(things.index(a) if a in things else a for a in fact)) for fact in x.facts}
+        facts = [(), *x.facts]  # the empty one is always there
+        return {(verb, *(things.index(a) if a in things else a for a in fact)) for fact in facts}
 
     def predict_one(self, x):
         return sum(self.weights.get(feature, 0) for feature in sorted(self.features(x), key=str))
 
     def learn_one(self, x, y):
-        step = self.rate * (y - self.predict_one(x)) / max(len(x.facts), 1)
+        step = self.rate * (y - self.predict_one(x)) / (1 + len(x.facts))
         for feature in self.features(x):
             self.weights[feature] = self.weights.get(feature, 0) + step
 

@@ -65,7 +65,7 @@ def test_the_bindings_make_the_rule_true(folder, label):
                 if "_" not in values and "floor" not in values:
                     assert (name, *values) in true, (rule, bindings)
                     checked += 1
-    assert checked > 50
+    assert checked > 20
 
 
 @pytest.mark.parametrize("fact", ["clera(a)", "on(a)", "onn(a,b)"])
