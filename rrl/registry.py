@@ -11,6 +11,8 @@ Part_co = TypeVar("Part_co", covariant=True)
 OWN_CLASS = "path/to/file.py:class"
 """The key under which a table has its adapter for a user's class."""
 
+OWN_FAMILY = "python"
+
 GIVEN_CLASS = "class:"
 """How the type of a class begins that was passed from Python, and has no file."""
 
@@ -22,7 +24,7 @@ def names_code(type_name: str) -> bool:
 
 def family_of(type_name: str) -> str:
     """The type in its usual spelling. All users' classes are of the family `python`."""
-    return "python" if names_code(type_name) else type_name.lower()
+    return OWN_FAMILY if names_code(type_name) else type_name.lower()
 
 
 class Registry(Generic[Part_co]):

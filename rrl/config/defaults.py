@@ -10,7 +10,7 @@ from rrl.config.located import Block, merged
 from rrl.config.parts import class_of, needs
 from rrl.config.resolved import REINFORCEMENT, Kind
 from rrl.config.yaml_text import read_document
-from rrl.registry import family_of
+from rrl.registry import OWN_FAMILY, family_of
 
 DEFAULTS = "defaults.yaml"
 _LEARNER_KEYS = ("agent", "regressor")
@@ -20,6 +20,8 @@ def with_defaults(config: Block, kind: Kind, task_type: str) -> Block:
     """The user's values, laid over those that suit this learner on this type of task."""
     config = _with_learner(config, kind)
     learners = [family_of(str(config[key]["type"])) for key in _LEARNER_KEYS if key in config]
+    if learners[0] == OWN_FAMILY and kind == REINFORCEMENT:
+        learners = []  # a user's agent has no keys of ours
     suited = Block(DEFAULTS)
     for learner, task in itertools.product(["any", *learners], ["any", family_of(task_type)]):
         suited = merged(suited, _table().section(learner).section(kind.task).section(task))

@@ -111,4 +111,10 @@ kbr:
 tabular:
   environment:
     any:
-      agent: {exploration: epsilon-greedy, epsilon: 0.2, discount: 0.95}
+      agent: &plain {exploration: epsilon-greedy, epsilon: 0.2, discount: 0.95}
+
+# Where every reward is positive, Boltzmann would keep to the first action that it tried.
+python:
+  environment:
+    any:
+      agent: *plain
