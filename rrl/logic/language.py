@@ -173,9 +173,12 @@ class Language:
             self.engine.run(machine.descend, static, words, roots, nodes, detail, *rows)
         return visits, truths
 
-    def truths(self, scope: Scope, situations: Sequence[Situation]) -> Flags:
-        """Which candidates hold for each of some examples that reach a scope."""
-        probe = self.probe(scope)
+    def truths(
+        self, scope: Scope, situations: Sequence[Situation], chosen: Sequence[Test] | None = None
+    ) -> Flags:
+        """Which candidates hold for each of some examples that reach a scope. At a root, they may
+        be chosen tests."""
+        probe = self.probe(scope) if chosen is None else self.probe_of(scope, [chosen])
         nodes = np.array([[0, 0, 0, probe.address]], np.int64)
         roots = self.roots([(scope.action, 0)])
         return self.descend(situations, roots, nodes, machine.WITH_PROBES, 1, len(probe.tests))[1]

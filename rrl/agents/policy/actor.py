@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rrl.agents.policy.boosting import Ensemble
 from rrl.agents.policy.memory import Memory
+from rrl.agents.policy.rules import Policy
 from rrl.agents.policy.settings import PolicySettings
 from rrl.compilation import Floats, Ints, lean_kernel
 
@@ -25,6 +26,7 @@ DEAD_ZONE = 1.5  # a gap well below this many times the precision is hardly a re
 GUIDE_WEIGHT, OWN_SHARE = 4.0, 0.3
 LEAST_EVIDENCE = 300  # in all: among few states, each may need a test of its own
 WORSE = 0.5
+BYSTANDER = 0.1  # the curvature of a bad action that the rules rightly leave alone
 ALIKE, UNLIKE = 1.5, 3.5  # gaps in log-odds, between which an action stops resembling the guide's
 
 Mask = NDArray[np.bool_]
@@ -71,9 +73,29 @@ class Actor:
             regrets[self._worse] = np.maximum(regrets[self._worse], WORSE)
         return regrets
 
-    def gradient(self) -> Floats:
-        """The slope and the curvature of each row, in the latest fits."""
-        return self._gradient if self._gradient.shape[1] == self.memory.rows.size else self._zeros()
+    def gradient(self, rules: Policy) -> Floats:
+        """The slope and the curvature of each row: in the latest fits, and where some rules differ
+        from the steps that are imitated."""
+        if self._gradient.shape[1] != self.memory.rows.size:
+            return self._zeros()
+        if not len(self._good):
+            return self._gradient
+        memory, regrets = self.memory, np.minimum(self.regrets(), 1)
+        chosen = self._shares(
+            memory.rows.actions * (self._gaps(rules.predict(memory.situations)) == 0)
+        )
+        good = self._shares(1.0 * (np.bincount(self._good, minlength=len(chosen)) > 0))
+        missed = np.prod([self._totals(chosen * regrets), self._totals(good)], axis=0)
+        slopes = missed * (good - chosen * regrets)
+        curvatures = np.abs(slopes) + BYSTANDER * regrets * self._totals(good)
+        return np.asarray(self._gradient + GUIDE_WEIGHT * np.array([slopes, curvatures]))
+
+    def _totals(self, values: Floats) -> Floats:
+        """For each row, the sum over its state."""
+        return np.repeat(np.add.reduceat(values, self.memory.states.first), self.memory.widths)
+
+    def _shares(self, masses: Floats) -> Floats:
+        return np.asarray(masses / np.maximum(self._totals(masses), 1e-300))
 
     def _zeros(self) -> Floats:
         return np.zeros((2, self.memory.rows.size))
@@ -139,14 +161,9 @@ class Actor:
         memory, rows, firsts = self.memory, self.memory.rows, self.memory.states.first
         taken = np.bincount(memory.taken, imitated, rows.size)
         weights = np.repeat(np.maximum.reduceat(np.minimum(taken, 1), firsts), memory.widths)
-
-        def shares(masses: Floats) -> Floats:
-            totals = np.maximum(np.add.reduceat(masses, firsts), 1e-300)
-            return np.asarray(masses / np.repeat(totals, memory.widths))
-
         masses = rows.actions * np.exp(-np.minimum(self._gaps(rows.likeness), 50))
-        chances = shares(masses)
-        slopes = shares(masses * (taken > 0)) - chances
+        chances = self._shares(masses)
+        slopes = self._shares(masses * (taken > 0)) - chances
         curvatures = np.maximum(chances * (1 - chances), np.abs(slopes) / 3)
         weights *= max(GUIDE_WEIGHT, LEAST_EVIDENCE / weights[firsts].sum())
         return np.asarray(weights * np.array([slopes, curvatures]))

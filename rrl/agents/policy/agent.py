@@ -151,10 +151,9 @@ class PolicyLearning(Agent):
         )
 
     def _recruit(self) -> None:
-        self._recruited, in_use = self._age, self.contest.leader.clauses or ()
-        if recruit(
-            self.memory, self.actor.gradient(), in_use, self.settings.max_tests, self._generator
-        ):
+        self._recruited, leader = self._age, self.contest.leader
+        gradient, in_use = self.actor.gradient(leader.policy), leader.clauses or ()
+        if recruit(self.memory, gradient, in_use, self.settings.max_tests, self._generator):
             self.critic.reset()
 
     def _refit(self) -> None:

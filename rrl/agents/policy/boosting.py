@@ -86,12 +86,20 @@ def column_sums(table: Flags, rows: Ints, slopes: Floats, curvatures: Floats, su
 
 
 @lean_kernel
-def split_gain(sums: Sums, column: int, ridge: float) -> float:
+def _split_gain(sums: Sums, column: int, ridge: float) -> float:
     slope, curvature = np.float64(sums[0, -1]), np.float64(sums[1, -1])
     yes_slope, yes_curvature = np.float64(sums[0, column]), np.float64(sums[1, column])
     yes = yes_slope**2 / (max(yes_curvature, 0.0) + ridge)
     no = (slope - yes_slope) ** 2 / (max(curvature - yes_curvature, 0.0) + ridge)
     return float(yes + no - slope**2 / (max(curvature, 0.0) + ridge))
+
+
+@kernel
+def split_gains(sums: Sums, ridge: float) -> Floats:
+    gains = np.empty(sums.shape[1] - 1)
+    for column in range(len(gains)):
+        gains[column] = _split_gain(sums, column, ridge)
+    return gains
 
 
 @lean_kernel
@@ -132,7 +140,7 @@ def _grow(
         values[node] = own[0, -1] / (max(own[1, -1], 0.0) + ridge)
         best, most = forced[depth] if depth < 0 else -1, 0.0
         for column in range(len(prices) if 0 <= depth < max_depth else 0):
-            gain = split_gain(own, column, ridge) - prices[column]
+            gain = _split_gain(own, column, ridge) - prices[column]
             if gain > most * (1 + 1e-4):  # rounding must not decide between equal tests
                 best, most = column, gain
         if best < 0:

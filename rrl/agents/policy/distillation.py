@@ -8,12 +8,13 @@ from rrl.agents.policy.induction import Choices, Induction, Rule, Rules
 from rrl.agents.policy.memory import Memory
 from rrl.agents.policy.pool import Tests, patterns
 from rrl.agents.policy.rules import Clause, Condition, Policy
+from rrl.agents.policy.sampling import priority_sample
 from rrl.agents.policy.settings import PolicySettings
-from rrl.compilation import Flags, Floats, Ints
+from rrl.compilation import Flags, Floats
 from rrl.logic.syntax import literals
 from rrl.logic.terms import Term, conjunction
 
-MAX_STATES, MAX_ROWS = 1500, 20_000
+MAX_STATES, MAX_ROWS = 1500, 30_000
 NEGATION_COST = 0.1
 PRICE = 0.04  # of a test, as a share of the noise
 LEAST_NOISE, MOST_NOISE = 0.015, 0.25  # as shares of the regret of random play
@@ -37,7 +38,9 @@ class Distillation:
     ) -> None:
         self.pool, state_of = memory.pool, memory.state_of_rows
         weights = weights * (np.maximum.reduceat(regrets, memory.states.first) > 0)
-        states, weights = _sample(weights, memory.widths, rng)
+        costs = np.maximum(memory.widths, MAX_ROWS // MAX_STATES)
+        states, shares = priority_sample(weights / np.sqrt(costs), costs, MAX_ROWS, rng)
+        weights = weights[states] * shares
         number = np.full(memory.states.size, -1)
         number[states] = np.arange(len(states))
         self._conditions: list[list[Condition]] = []
@@ -45,9 +48,9 @@ class Distillation:
         kinds = []
         for kind, tests in enumerate(self.pool.kinds):
             rows = np.flatnonzero((memory.rows.kind == kind) & (number[state_of] >= 0))
-            table, costs = self._tabulate(tests, memory.rows.truths[rows, : len(tests.goals)])
+            table, prices = self._tabulate(tests, memory.rows.truths[rows, : len(tests.goals)])
             counts = memory.rows.actions[rows]
-            kinds.append(Choices(number[state_of[rows]], counts, regrets[rows], table, costs))
+            kinds.append(Choices(number[state_of[rows]], counts, regrets[rows], table, prices))
         self._induction = Induction(kinds, weights, settings.max_leaves - 1, settings.beam)
         self._penalty = settings.penalty
         self._states_per_weight = len(states) / (weights.sum() or 1)
@@ -119,13 +122,3 @@ class Distillation:
                 kind, test, len(clauses) - place, round(share * self._states_per_weight)
             )
         return policy
-
-
-def _sample(weights: Floats, widths: Ints, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """By priority sampling (Duffield, Lund and Thorup 2007), which leaves sums unbiased."""
-    priorities = weights / (1 - rng.random(len(weights)))
-    order = np.argsort(-priorities, kind="stable")
-    count = min(MAX_STATES, int(np.searchsorted(np.cumsum(widths[order]), MAX_ROWS)) + 1)
-    count = min(count, int(np.count_nonzero(weights)))
-    states = np.sort(order[:count])
-    return states, np.maximum(weights[states], priorities[order[count:]].max(initial=0))

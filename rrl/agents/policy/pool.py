@@ -1,6 +1,7 @@
 """The tests in use: for each kind of action, a list of queries that stand on their own."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -65,7 +66,7 @@ class Tests:
         self.labels: list[int] = []  # the columns that ask which label an argument is
         self.batches: list[list[Test]] = []  # one for each time that tests joined
         self.inherited: list[Term] = []  # from saved rules, to join if learning goes on
-        self.lengthened: set[Term] = set()  # tests whose continuations have been tried
+        self.lengthened = Counter[Term]()  # how often the continuations of a test were tried
         self.add(self.bias.roots)
 
     def add(self, goals: Sequence[Term]) -> None:

@@ -1,0 +1,129 @@
+"""Candidate tests: the bias's own, and chains that go on from a test's new variables.
+
+A beam search lengthens the chains that could explain most of the errors.
+"""
+
+import copy
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rrl.agents.policy.boosting import column_sums, split_gains
+from rrl.agents.policy.pool import Tests, patterns
+from rrl.compilation import Flags, Floats
+from rrl.logic.facts import Situation
+from rrl.logic.refinement import Scope, Test
+from rrl.logic.syntax import literals
+from rrl.logic.terms import Term, Var, conjunction, variables
+
+HABITUAL = 2  # tests that are lengthened whatever they promise
+BEAMS = 3, 2, 2  # for each further literal
+LEAST_HOPE = 25.0
+MAX_NEGATED = 30  # literals after one test
+
+
+class Table(NamedTuple):
+    goals: list[Term]
+    truths: Flags
+
+
+class Evidence(NamedTuple):
+    """Some actions, each with the slope and the curvature of its error."""
+
+    examples: Sequence[Situation]
+    slopes: Floats
+    curvatures: Floats
+
+    def _sums(self, truths: Flags, rows: Flags) -> Floats:
+        sums = np.zeros((2, truths.shape[1] + 1), np.float32)
+        column_sums(truths, np.flatnonzero(rows), self.slopes, self.curvatures, sums)
+        return np.asarray(sums)
+
+    def gains(self, truths: Flags) -> Floats:
+        return split_gains(self._sums(truths, np.ones(len(truths), np.uint8)), 1.0)
+
+    def hopes(self, truths: Flags) -> Floats:
+        """What each test would gain if further literals left only the actions that err one way."""
+        parts = (self._sums(truths, sign * self.slopes > 0)[:, :-1] for sign in (1, -1))
+        return np.asarray(np.max([slopes**2 / (masses + 1) for slopes, masses in parts], axis=0))
+
+
+def candidates(
+    tests: Tests, evidence: Evidence, used: Sequence[Term], rng: np.random.Generator
+) -> Table:
+    """Those of the bias come first."""
+    goals = [test.goal for test in tests.language.probe(tests.scope).tests]
+    tables = [Table(goals, tests.language.truths(tests.scope, evidence.examples))]
+    scopes = _openings(tests, _habitual(tests, goals, used, rng), HABITUAL)
+    for width in BEAMS:
+        scopes += _openings(tests, _promising(tests, tables[-1], evidence), width)
+        if scopes:
+            tables.append(_joined([_continued(tests, it, evidence.examples) for it in scopes]))
+        else:
+            break
+        scopes = []
+    return _joined(tables)
+
+
+def _joined(tables: Sequence[Table]) -> Table:
+    goals = [goal for table in tables for goal in table.goals]
+    return Table(goals, np.ascontiguousarray(np.hstack([table.truths for table in tables])))
+
+
+def _habitual(
+    tests: Tests, offered: list[Term], used: Sequence[Term], rng: np.random.Generator
+) -> list[Term]:
+    """Tests in the rules, then short ones that start at the action."""
+    anchors = set(tests.scope.action.args) or set(tests.bias.state_variables)
+    others = [it for it in dict.fromkeys(tests.goals + offered) if it not in tests.lengthened]
+    others = [it for it in others if not anchors or anchors.intersection(variables(it))]
+    lots = np.array([tests.cost_of(it) for it in others]) + 1.5 * rng.random(len(others))
+    return [used[at] for at in rng.permutation(len(used))] + [others[at] for at in np.argsort(lots)]
+
+
+def _promising(tests: Tests, table: Table, evidence: Evidence) -> list[Term]:
+    """The best first, and one of each pattern. A test counts for less each time that it is tried."""
+    gains, hopes = evidence.gains(table.truths), evidence.hopes(table.truths)
+    hopeful = np.flatnonzero(hopes > np.maximum(LEAST_HOPE, 1.2 * gains.max(initial=0))).tolist()
+    promise = {
+        at: (gains[at] + hopes[at] / 4) / (1 + tests.lengthened[goal] + tests.cost_of(goal) / 8)
+        for at in hopeful
+        for goal in table.goals[at : at + 1]
+    }
+    firsts: dict[bytes, Term] = {}
+    of_table = patterns(table.truths)
+    for at in sorted(promise, key=lambda at: -promise[at]):
+        firsts.setdefault(of_table[at], table.goals[at])
+    return list(firsts.values())
+
+
+def _openings(tests: Tests, goals: Iterable[Term], count: int) -> list[Scope]:
+    """The scopes below the first tests that bring in a variable; one literal may follow there."""
+    below = ((goal, tests.scope.extend(Test(goal))) for goal in dict.fromkeys(goals))
+    chosen = dict(itertools.islice((pair for pair in below if pair[1].introduced), count))
+    tests.lengthened.update(chosen.keys())
+    modes, scopes = tests.bias.modes, list(map(copy.copy, chosen.values()))
+    for scope in scopes:
+        scope.open_modes = tuple(at for at in scope.open_modes if modes[at].template.name != ",")
+    return scopes
+
+
+def _continued(tests: Tests, below: Scope, examples: Sequence[Situation]) -> Table:
+    """A test with each literal on its new variables, and with the negations of the plainest."""
+    language, new = tests.language, set(below.introduced)
+    following, truths = language.probe(below).tests, language.truths(below, examples)
+    places = np.flatnonzero(truths.any(axis=0)).tolist()
+    places = [at for at in places if new.intersection(variables(following[at].goal))]
+    endings = [following[at].goal for at in places]
+    plain = [it for it in endings if all(isinstance(arg, Var) for arg in it.args)]
+    plain.sort(key=lambda it: (len(it.args), tests.cost_of(it)))
+    negated = [Term("\\+", (it,)) for it in plain[:MAX_NEGATED] if {*it.args} <= {*below.types}]
+    goals = [
+        goal
+        for ending in endings + negated
+        for goal in tests.apart([conjunction(literals(below.path[-1]) + literals(ending))])
+    ]
+    of_negated = language.truths(tests.scope, examples, list(map(Test, goals[len(endings) :])))
+    return Table(goals, np.hstack([truths[:, places], of_negated]))
