@@ -73,7 +73,7 @@ class BestFirst(Generic[State, Action]):
             _Queue() for _ in range(4)
         ]
         self._reopens = weight is not None or bound < math.inf
-        self._nearest = math.inf
+        self.nearest = math.inf  # the least estimate so far
         self._facts_seen: dict[float, int] = {}
         self._root = _Visit(start, 0)
         self._open(self._root)
@@ -137,8 +137,8 @@ class BestFirst(Generic[State, Action]):
 
     def _open_greedily(self, visit: _Visit, estimate: Estimate[Action]) -> None:
         steps, helpful, facts = estimate
-        if steps < self._nearest:
-            self._nearest = steps
+        if steps < self.nearest:
+            self.nearest = steps
             self._helpful.turns = self._advised.turns = self._all.turns - BOOST
         self._all.push(steps, 0, visit, self._actions(visit))
         if helpful:

@@ -113,10 +113,8 @@ class Pddl(ValueEnvironment[State]):
         return after, reward + after.solved * state.problem.goal_reward, after.solved, False
 
     def step_limit(self, start: State) -> int:
-        return self.settings.max_steps or self._usual_steps(start.problem)
-
-    def _usual_steps(self, problem: Problem) -> int:
-        return math.ceil((20 + 4 * problem.size) * min(self.domain.tries, MAX_TRIES))
+        usual = (20 + 4 * start.problem.size) * min(self.domain.tries, MAX_TRIES)
+        return self.settings.max_steps or math.ceil(usual)
 
     def measures(self, episode: Episode) -> dict[str, float]:
         total = math.fsum(step.reward for step in episode.steps)
@@ -200,6 +198,6 @@ class Pddl(ValueEnvironment[State]):
         if len(world.problems) > 1:
             raise InputError(f"{file.name} holds {len(world.problems)} problems; a plan is for one")
         (start,) = world._starts.values()
-        generous = max(settings.max_steps or 0, 1000 + 2 * world._usual_steps(start.problem))
-        planner = Planner(world, world.dynamics, start, follow, deadline, report)
-        return planner.plan(max_steps or generous, max_steps + 1 if max_steps else math.inf, search)
+        return Planner(world, world.dynamics, start, follow, deadline, report).plan(
+            max_steps, search
+        )

@@ -19,8 +19,9 @@ Follow = Callable[[Sequence[Play], Random], Iterator[None]]
 
 SEARCH_SECONDS = 60.0  # where no time limit is given
 SHORTENING_SECONDS = 15.0
+SPARE_STEPS = 1000  # that a policy may take without meeting a new goal, besides two episodes' worth
 PATIENCE = 0.3  # the share of the time limit for which a policy may go without meeting a new goal
-GUIDED_SHARE = 0.3  # of the search's time
+LEADER_SHARE = 0.7  # of the time, for the search that has come nearer to the goal
 MAX_STATE_BYTES = 2**31  # of all the states that the searches remember
 WORK_TO_IMPROVE = 100_000
 _TURN = 2000  # the work between two looks at the clock
@@ -42,8 +43,7 @@ class Planner:
         self._space = space_of(dynamics, start.problem)
         self._rng = Random(0)
 
-    def plan(self, max_steps: int, bound: float, search: bool) -> str | None:
-        """The policy may take `max_steps`, and the search's plan is shorter than `bound`."""
+    def plan(self, max_steps: int | None, search: bool) -> str | None:
         path, failure = self._policy_path(max_steps, impatient=search)
         if not failure:
             self._report("The policy reached the goal, with no search.")
@@ -53,16 +53,18 @@ class Planner:
             return None
         if self._deadline == math.inf:
             self._deadline = time.monotonic() + SEARCH_SECONDS
-        found = self._search(path, bound)
+        found = self._search(path, max_steps + 1 if max_steps else math.inf)
         return None if found is None else self._written(found)
 
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _policy_path(self, max_steps: int, impatient: bool) -> tuple[list[bytes], str]:
+    def _policy_path(self, max_steps: int | None, impatient: bool) -> tuple[list[bytes], str]:
         """Its actions, and why they do not reach the goal. Then they stop where it came nearest."""
         play = self._world.play_from(self._start)
-        play.limit, steps, wanted = max_steps, play.episode.steps, self._start.problem.wanted
+        steps, wanted = play.episode.steps, self._start.problem.wanted
+        leeway = SPARE_STEPS + 2 * play.limit
+        play.limit = max_steps or leeway
         patience = PATIENCE * self._seconds_left() if impatient else math.inf
         fewest, useful, since = len(wanted - self._start.atoms), 0, time.monotonic()
         failure = "met a dead end"
@@ -71,13 +73,14 @@ class Planner:
                 steps[-1] = steps[-1]._replace(situation=_FORGOTTEN)
             if (unmet := len(wanted - play.state.atoms)) < fewest:
                 fewest, useful, since = unmet, len(steps), time.monotonic()
+                play.limit = max_steps or useful + leeway
             if self._seconds_left() < 0 or time.monotonic() - since > patience:
                 failure = "ran out of time"
                 break
         path = [step.action for step in steps]
         if play.state.solved:
             return path, ""
-        failure = "met the step limit" if len(steps) >= max_steps else failure
+        failure = "met the step limit" if len(steps) >= play.limit else failure
         return path[:useful], f"{failure} after {len(steps):,} steps"
 
     def _advice(self, state: int) -> list[bytes]:
@@ -99,7 +102,8 @@ class Planner:
             if sum(len(each.depths) for each in spent) * space.state_bytes > MAX_STATE_BYTES:
                 self._report("The search ran out of memory.")
                 return None
-            turn = guided if spent[guided] <= GUIDED_SHARE * sum(spent.values()) else plain
+            leader, other = sorted([plain, guided], key=lambda search: search.nearest)
+            turn = leader if spent[leader] <= LEADER_SHARE * sum(spent.values()) else other
             found = turn.run(_TURN / 20 if turn is guided else _TURN)
             spent[turn] += left - self._seconds_left()
             if found is not None:
