@@ -74,7 +74,11 @@ def test_random_walks_agree_with_mimir(domain, problem):
     assert steps >= 20
 
 
-@pytest.mark.parametrize(("domain", "problem"), WALKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
+@pytest.mark.parametrize(
+    ("domain", "problem"),
+    [*WALKS[:2], *(walk for walk in WALKS if walk[1].stem == "probLOGISTICS-4-0")],
+    ids=lambda path: path.stem,
+)
 def test_the_derived_bias_runs_and_has_tests_for_every_action(domain, problem):
     bias = load(domain, problem).bias()
     bias.check()

@@ -42,7 +42,7 @@ def test_the_space_of_bits_agrees_with_the_logic_engine(domain, problem):
     space = space_of(dynamics, state.problem)
     assert isinstance(space, StripsSpace) or domain != FILES[0]
     bits = space.start
-    assert 0 < space.estimate(bits).steps < math.inf
+    assert bool(state.problem.wanted - state.atoms) <= space.estimate(bits).steps < math.inf
     for _ in range(25):
         legal = ProblemSpace.actions(space, bits)
         assert sorted(space.actions(bits)) == sorted(legal)
