@@ -15,16 +15,26 @@ from rrl.features import (
     literals,
     paths,
     singles,
+    subgoals,
 )
-from rrl.features.survey import Declared, Sample, Survey, inferred
+from rrl.features.survey import Declared, Operator, Sample, Survey, inferred
 from rrl.logic.facts import Situation, pack
 from rrl.logic.terms import Term
 
-__all__ = ["GENERATORS", "Declared", "Sample", "bias_from_examples", "derive_bias", "inferred"]
+__all__ = [
+    "GENERATORS",
+    "Declared",
+    "Operator",
+    "Sample",
+    "bias_from_examples",
+    "derive_bias",
+    "inferred",
+]
 
 GENERATORS: dict[str, Callable[[Survey], None]] = {  # later ones build on earlier ones
     "singles": singles.offer_singles,
     "goals": goals.offer_goals,
+    "subgoals": subgoals.offer_subgoals,
     "grids": grids.offer_grids,
     "closures": closures.offer_closures,
     "groups": closures.offer_groups,

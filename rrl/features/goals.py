@@ -17,6 +17,7 @@ def offer_goals(survey: Survey) -> None:
         for name, body in (("met", f"{wanted}, {holds}"), ("unmet", f"{wanted}, \\+ {holds}")):
             head = writer.name(f"{name}_{stem}", goal.types)
             survey.derived.append(writer.define(head, body, meaning=body))
+        survey.unmet[state.literal.predicate] = survey.derived[-1]
         if len(goal.types) == 2 and goal.types[0] == goal.types[1]:
             for upper, lower in ((0, 1), (1, 0)):
                 _offer_misplaced(survey, goal.onto(upper, lower), state.onto(upper, lower))

@@ -1,11 +1,16 @@
-"""Moves by coordinates: where each action takes the agent, and what lies there or that way."""
+"""Moves between cells: where each action takes the agent, and what lies there or that way.
+
+A cell's coordinates are numbers, or objects with a relation for each direction.
+"""
 
 import itertools
 import operator
+from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from rrl.features.relations import Relation, is_single, letters
+from rrl.features.relations import Relation, is_function, is_single, letters
 from rrl.features.survey import Survey
 from rrl.features.writer import one_of
 from rrl.logic.facts import unpack
@@ -13,45 +18,57 @@ from rrl.logic.terms import Term, Value, write
 
 MAX_THINGS = 8
 MAX_DETOURS = 8
+MAX_STRIDE = 2
 AGREEMENT = 0.6  # the share of an action's moves that must be alike; the rest may be slips
 
-Step = tuple[int, ...]
+Cell = tuple[Any, ...]
+Step = tuple[Any, ...]  # for each axis, a number to add or a relation to follow; 0 for no change
 
 
 def offer_grids(survey: Survey) -> None:
-    for single in survey.movers:
-        whole = survey.numeric - survey.measured
+    whole = survey.numeric - survey.measured
+    for single in filter(survey.is_fluent, survey.singles):
         places = [place for place, kind in enumerate(single.types) if kind in whole]
-        if 1 <= len(places) <= 3 and (steps := _steps(survey, single.onto(*places))):
-            survey.cells.add(single.onto(*places).types)
-            _Grid(survey, single.onto(*places), steps).offer()
+        grid: _Grid
+        if 1 <= len(places) <= 3:
+            grid = _Numbered(survey, single.onto(*places))
+        elif 2 <= len(single.types) <= 3 and survey.numeric.isdisjoint(single.types):
+            grid = _Linked(survey, single)
+        else:
+            continue
+        grid.offer()
 
 
-def _steps(survey: Survey, position: Relation) -> dict[Term, Step]:
-    """How each action shifts a position, if some go opposite ways."""
+def _usual_steps(
+    survey: Survey, position: Relation, explain: Callable[[int, Cell, Cell], Iterable[Step]]
+) -> dict[Term, Step]:
+    """How each action shifts a position, if some go different ways."""
     seen: dict[Term, Counter[Step]] = defaultdict(Counter)
+    moves: Counter[Term] = Counter()
     ends = zip(
         survey.samples, *survey.writer.rows(position), survey.rows_after(position), strict=True
     )
-    for sample, before, after in ends:
-        if sample.following and after and len((taken := unpack(sample.action)[0]).args) <= 1:
-            seen[taken][tuple(map(operator.sub, min(after), min(before)))] += 1
+    for number, (sample, before, after) in enumerate(ends):
+        if sample.following and before and after:
+            if len((taken := unpack(sample.action)[0]).args) <= 1:
+                seen[taken].update(explain(number, *before, *after) if before != after else ())
+                moves[taken] += before != after
     steps, still = {}, (0,) * len(position.types)
     for taken, counts in sorted(seen.items(), key=lambda pair: str(pair[0])):
-        del counts[still]
         step, count = counts.most_common(1)[0] if counts else (still, 0)
-        if count >= AGREEMENT * counts.total() and max(map(abs, step)) <= 2:
+        if count >= AGREEMENT * moves[taken]:
             steps[taken] = step
     moving = {step for step in steps.values() if any(step)}
     return steps if len(moving) > 1 and len(steps) > AGREEMENT * len(seen) else {}
 
 
-class _Grid:
+class _Grid(ABC):
     """Tests take a move: the label of an action like go(north), or the name of one like north."""
 
-    def __init__(self, survey: Survey, position: Relation, steps: dict[Term, Step]) -> None:
+    def __init__(self, survey: Survey, position: Relation) -> None:
         self.survey, self.writer, self.position = survey, survey.writer, position
         self.here, self.there, self.other = (letters(len(position.types), it) for it in "123")
+        steps = _usual_steps(survey, position, self._explain)
         moving = {action.predicate for action, step in steps.items() if any(step)}
         labelled = [it for it in survey.actions if it.types and it.literal.predicate in moving]
         self.move_type = labelled[0].types[0] if labelled else "move"
@@ -61,57 +78,58 @@ class _Grid:
             if (action.args and action.predicate in moving) or not (labelled or action.args)
         }
         self.moves = "+Move" if labelled else one_of(self.steps)
-        self.shift = self.writer.name("shift", (self.move_type, *position.types))
-        rows = (self.shift(write(move), *map(str, step)) for move, step in self.steps.items())
-        self.writer.define_by(self.shift, *(f"{row}." for row in rows))
-        self.ahead = f"{position(*self.here)}, {self._shifted('A', self.here, self.there)}"
 
-    def _shifted(self, move: str, start: list[str], end: list[str], sign: str = "+") -> str:
-        sums = (f"{new} is {old} {sign} By{old}" for old, new in zip(start, end, strict=True))
-        return ", ".join([self.shift(move, *(f"By{old}" for old in start)), *sums])
+    @abstractmethod
+    def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
+        """The steps that lead from one cell to another."""
+
+    @abstractmethod
+    def _define_shift(self) -> Relation: ...
+
+    @abstractmethod
+    def _shifted(self, move: str, start: list[str], end: list[str]) -> str: ...
+
+    @abstractmethod
+    def _back(self, end: list[str], start: list[str], things: list[Relation]) -> str:
+        """A goal that finds the cells from which some move leads to a given one."""
+
+    @abstractmethod
+    def _axes(self, relation: Relation) -> list[int]:
+        """The places of a relation that hold coordinates."""
 
     def offer(self) -> None:
+        if not self.steps:
+            return
+        self.survey.cells.add(self.position.types)
+        self.shift = self._define_shift()
         things = self.writer.distinct(list(self._things()), besides=[self.position])[:MAX_THINGS]
+        self.back = self._back(letters(len(self.here), "0"), letters(len(self.here)), things)
         tests = [test for thing in things for test in self._tests(thing)]
-        several = [
-            it
-            for it, rows in zip(things, self.writer.rows(*things), strict=True)
-            if not is_single(rows)
-        ]
-        if len(self.here) > 1 and several:
-            inside = self._bounds([self.position, *things])
+        several = self.writer.select(things, lambda rows: not is_single(rows))
+        if len(self.here) > 1:
             pairs = [pair for pair in itertools.product(things, several) if pair[0] != pair[1]]
             pairs.sort(key=lambda pair: pair[0] in several)
-            tests += [self._detour(*pair, inside) for pair in pairs[:MAX_DETOURS]]
+            tests += [self._on_the_way(*pair) for pair in pairs[:MAX_DETOURS]]
         for test in self.writer.distinct(tests):
             self.writer.declare_type(test)
             self.writer.mode(test(self.moves), test)
 
     def _things(self) -> Iterator[Relation]:
         """Whatever else has coordinates."""
-        count, numeric = len(self.here), self.survey.numeric - self.survey.measured
+        count = len(self.here)
         for relation in self.survey.views + self.survey.derived:
-            places = [place for place, kind in enumerate(relation.types) if kind in numeric]
+            places = self._axes(relation)
             for first in range(0, len(places) - count + 1, count):
                 yield relation.onto(*places[first : first + count])
 
     def _test(self, name: str, body: str, meaning: str, size: int = 1) -> Relation:
         head = self.writer.name(name, (self.move_type,), size)
-        return self.writer.define(head, f"{self.ahead}, {body}", meaning=f"the move A {meaning}")
+        ahead = f"{self.position(*self.here)}, {self._shifted('A', self.here, self.there)}"
+        return self.writer.define(head, f"{ahead}, {body}", meaning=f"the move A {meaning}")
 
     def _tests(self, thing: Relation) -> Iterator[Relation]:
-        def gap(one: list[str], other: list[str]) -> str:
-            return " + ".join(f"abs({a} - {b})" for a, b in zip(one, other, strict=True))
-
         yield self._test(f"enters_{thing.name}", thing(*self.there), f"ends on some {thing.name}")
-        rival = letters(len(self.here), "4")
-        nearer = f"{thing(*rival)}, {gap(self.here, rival)} =< {gap(self.there, self.other)}"
-        body = f"{thing(*self.other)}, {gap(self.there, self.other)} < {gap(self.here, self.other)}"
-        yield self._test(
-            f"nears_{thing.name}",
-            f"{body}, \\+ ({nearer})",
-            f"gets nearer to the nearest {thing.name}",
-        )
+        yield self._nears(thing)
         if len(self.here) > 1:  # what moves may be about to get there
             for move, step in self.steps.items():
                 if any(step):
@@ -120,27 +138,100 @@ class _Grid:
                     meaning = f"ends where {write(move)} leads to some {thing.name}"
                     yield self._test(f"ends_with_{thing.name}_{move}", body, meaning, 2)
 
-    def _bounds(self, things: list[Relation]) -> str:
-        """A goal that keeps the cell A, B… within the box around all that has coordinates."""
-        checks = []
-        for axis, name in enumerate(letters(len(self.here))):
+    def _nears(self, thing: Relation) -> Relation:
+        return self._on_the_way(thing, None)
+
+    def _on_the_way(self, target: Relation, obstacle: Relation | None) -> Relation:
+        own, name, step = letters(len(self.here)), target.name, self.back
+        meaning = f"begins a shortest way to some {target.name}"
+        if obstacle:
+            name, step = f"{name}_avoiding_{obstacle.name}", f"{step}, \\+ {obstacle(*own)}"
+            meaning += f" that avoids each {obstacle.name}"
+        head = self.writer.name(f"steps_to_{name}", (*self.position.types, "steps"))
+        distance = self.writer.distances(head, target(*own), step)
+        body = f"{distance(*self.here, 'N')}, {distance(*self.there, 'M')}, M < N"
+        return self._test(f"nears_{name}", body, meaning, 2 if obstacle else 1)
+
+
+class _Numbered(_Grid):
+    def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
+        step = tuple(map(operator.sub, after, before))
+        return [step] if max(map(abs, step)) <= MAX_STRIDE else []
+
+    def _define_shift(self) -> Relation:
+        shift = self.writer.name("shift", (self.move_type, *self.position.types))
+        rows = (shift(write(move), *map(str, step)) for move, step in self.steps.items())
+        return self.writer.define_by(shift, *(f"{row}." for row in rows))
+
+    def _shifted(self, move: str, start: list[str], end: list[str], sign: str = "+") -> str:
+        sums = (f"{new} is {old} {sign} By{old}" for old, new in zip(start, end, strict=True))
+        return ", ".join([self.shift(move, *(f"By{old}" for old in start)), *sums])
+
+    def _back(self, end: list[str], start: list[str], things: list[Relation]) -> str:
+        """Within the box around all that has coordinates."""
+        goals = [self._shifted("_", end, start, "-")]
+        for axis, name in enumerate(start):
             kind = self.position.types[axis : axis + 1]
             used = self.writer.name(f"coordinate_{axis + 1}", kind)
-            self.writer.define(used, *(it.onto(axis)("A") for it in things), tabled=True)
+            parts = (it.onto(axis)("A") for it in (self.position, *things))
+            self.writer.define(used, *parts, tabled=True)
             ends = self.writer.name(f"range_{axis + 1}", kind * 2)
             lowest = f"{used('A')}, \\+ ({used('C')}, C < A)"
             highest = f"{used('B')}, \\+ ({used('D')}, D > B)"
             self.writer.define(ends, f"{lowest}, {highest}", tabled=True)
             low, high = f"Low{name}", f"High{name}"
-            checks.append(f"{ends(low, high)}, {low} =< {name}, {name} =< {high}")
-        return ", ".join(checks)
+            goals.append(f"{ends(low, high)}, {low} =< {name}, {name} =< {high}")
+        return ", ".join(goals)
 
-    def _detour(self, target: Relation, obstacle: Relation, inside: str) -> Relation:
-        own, nearer = letters(len(self.here)), letters(len(self.here), "0")
-        name = f"{target.name}_avoiding_{obstacle.name}"
-        head = self.writer.name(f"steps_to_{name}", (*self.position.types, "steps"))
-        step = f"{self._shifted('_', nearer, own, '-')}, {inside}, \\+ {obstacle(*own)}"
-        distance = self.writer.distances(head, target(*own), step)
-        body = f"{distance(*self.here, 'N')}, {distance(*self.there, 'M')}, M < N"
-        meaning = f"begins a shortest way to some {target.name} that avoids each {obstacle.name}"
-        return self._test(f"nears_{name}", body, meaning, 2)
+    def _axes(self, relation: Relation) -> list[int]:
+        whole = self.survey.numeric - self.survey.measured
+        return [place for place, kind in enumerate(relation.types) if kind in whole]
+
+    def _nears(self, thing: Relation) -> Relation:
+        def gap(one: list[str], other: list[str]) -> str:
+            return " + ".join(f"abs({a} - {b})" for a, b in zip(one, other, strict=True))
+
+        rival = letters(len(self.here), "4")
+        nearer = f"{thing(*rival)}, {gap(self.here, rival)} =< {gap(self.there, self.other)}"
+        body = f"{thing(*self.other)}, {gap(self.there, self.other)} < {gap(self.here, self.other)}"
+        meaning = f"gets nearer to the nearest {thing.name}"
+        return self._test(f"nears_{thing.name}", f"{body}, \\+ ({nearer})", meaning)
+
+
+class _Linked(_Grid):
+    def __init__(self, survey: Survey, position: Relation) -> None:
+        pairs = [(kind, kind) for kind in position.types]
+        fixed = [it for it in survey.facts if it.types in pairs and not survey.is_fluent(it)]
+        either_way = [*fixed, *(it.onto(1, 0) for it in fixed)]
+        self._directions = survey.writer.select(either_way, is_function)
+        super().__init__(survey, position)
+
+    def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
+        known = list(zip(self._directions, self.writer.rows(*self._directions), strict=True))
+        by_axis: list[list[Any]] = [
+            [0] if old == new else [it for it, rows in known if (old, new) in rows[sample]]
+            for old, new in zip(before, after, strict=True)
+        ]
+        return itertools.product(*by_axis)
+
+    def _define_shift(self) -> Relation:
+        shift = self.writer.name("leads", (self.move_type, *self.position.types * 2))
+        rules = []
+        for move, step in self.steps.items():
+            axes = zip(step, self.here, self.there, strict=True)
+            body = ", ".join(way(old, new) if way else f"{new} = {old}" for way, old, new in axes)
+            rules.append(f"{shift(write(move), *self.here, *self.there)} :- {body}.")
+        return self.writer.define_by(shift, *rules)
+
+    def _shifted(self, move: str, start: list[str], end: list[str]) -> str:
+        return self.shift(move, *start, *end)
+
+    def _back(self, end: list[str], start: list[str], things: list[Relation]) -> str:
+        return self._shifted("_", start, end)
+
+    def _axes(self, relation: Relation) -> list[int]:
+        places = [at for at, kind in enumerate(relation.types) if kind in self.position.types]
+        types = tuple(relation.types[at] for at in places)
+        is_of_cells = types == self.position.types * (len(types) // len(self.here))
+        ways = {way.literal.predicate for step in self.steps.values() for way in step if way}
+        return places if is_of_cells and relation.literal.predicate not in ways else []

@@ -42,7 +42,9 @@ def offer_paths(survey: Survey) -> None:
 
 
 def _graphs(survey: Survey) -> list[_Graph]:
-    found = [*_stated_graphs(survey), *_composed_graphs(survey)]
+    found = list(_stated_graphs(survey))
+    mapped = {it.edge.types for it in found if not survey.is_fluent(it.edge)}
+    found += [it for it in _composed_graphs(survey) if it.edge.types not in mapped]
     found += _unions(survey, found)
     graphs: dict[Relation, _Graph] = {}
     for (edge, labelled), rows in zip(
@@ -123,7 +125,11 @@ class _Paths:
         is_map = edge.size == 1 and (
             has_cycles(*self.writer.rows(edge)) or not self.survey.is_fluent(edge)
         )
-        targets = [*simple, *self.concepts.compound(self.node)] if is_map else simple
+        targets = [
+            *self._subgoals(),
+            *simple,
+            *(self.concepts.compound(self.node) if is_map else ()),
+        ]
         routes: list[tuple[Relation, Relation | None]] = []
         routes += [(target, None) for target in targets[: MAX_TARGETS // self.share]]
         routes += itertools.islice(self._detours(simple), is_map * MAX_DETOURS // self.share)
@@ -139,6 +145,11 @@ class _Paths:
                 self.survey.quantities.append(distance)
         self.writer.offer(*self.writer.distinct(tests + list(self._own_targets())))
         self._offer_reaches(reaches, [self.concepts.everything(self.node), *simple])
+
+    def _subgoals(self) -> Iterator[Relation]:
+        for subgoal in self.survey.subgoals:
+            if subgoal.types.count(self.node) == 1:
+                yield subgoal.onto(subgoal.types.index(self.node))
 
     def _offer_reaches(self, reaches: list[Relation], known: list[Relation]) -> None:
         """In a connected map every node reaches any target, which says nothing."""
@@ -227,17 +238,18 @@ class _Paths:
             else:
                 moves = [it for it in self._moves() if it.goal.startswith(position("A", "From"))]
             targets = self.writer.distinct(list(self._places_of(owner)), besides=[position])
+            own = [it("B", "B0", "A") for it in self.graph.labelled if it.types[2:] == (owner,)]
+            step = f"A = A0, {own[0] if own else self.graph.edge('B', 'B0')}"
             for target in targets[:MAX_OWN_TARGETS] if moves else []:
-                head = self.writer.name(
-                    f"steps_to_{target.name}", (owner, node, "steps"), target.size
-                )
-                step = f"A = A0, {self.graph.edge('B', 'B0')}"
+                name = f"its_{target.name}{self.suffix}"
+                head = self.writer.name(f"steps_to_{name}", (owner, node, "steps"), target.size)
                 distance = self.writer.distances(head, target("A", "B"), step)
                 way = f"some {target('A', 'X')}, along {self.graph.edge('From', 'To')}"
-                yield from (self._nears(it, distance, f"its_{target.name}", way) for it in moves)
+                yield from (self._nears(it, distance, name, way) for it in moves)
 
     def _places_of(self, owner: str) -> Iterator[Relation]:
-        relations = [it for it in self.survey.derived + self.survey.facts if len(it.types) == 2]
+        known = self.survey.subgoals + self.survey.derived + self.survey.facts
+        relations = [it for it in known if len(it.types) == 2]
         links = [link for it in relations for link in (it, it.onto(1, 0)._replace(name=it.name))]
         places = [link for link in links if link.types[1] == self.node != link.types[0]]
         yield from (link for link in places if link.types[0] == owner)

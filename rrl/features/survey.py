@@ -23,6 +23,14 @@ class Sample(NamedTuple):
     following: Situation | None = None
 
 
+class Operator(NamedTuple):
+    """What an action requires, and what it may make true and false."""
+
+    needs: Sequence[Term]
+    adds: Sequence[Term]
+    deletes: Sequence[Term]
+
+
 class Declared(NamedTuple):
     """What a task states of itself, so that samples need not show it."""
 
@@ -32,6 +40,7 @@ class Declared(NamedTuple):
     goals: Mapping[Predicate, Predicate] = {}  # what each predicate of goals asks for
     rules: str = ""
     names: Names | None = None
+    operators: Sequence[Operator] = ()
 
 
 def inferred(samples: Sequence[Sample], rules: str = "") -> Declared:
@@ -67,6 +76,10 @@ class Survey:
         """Those whose arguments are variables at the root."""
         self.goals: list[Relation] = []
         """Those that say what other facts should be."""
+        self.unmet: dict[Predicate, Relation] = {}
+        """For each predicate that has goals, those that do not hold."""
+        self.subgoals: list[Relation] = []
+        """Facts that would each let an action towards a goal be taken."""
         self.derived: list[Relation] = []
         """Relations that stand beside the facts, such as unmet goals."""
         self.conditions: list[Relation] = []

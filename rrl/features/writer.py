@@ -69,9 +69,13 @@ class BiasWriter:
         self, head: Relation, *bodies: str, meaning: str = "", tabled: bool = False
     ) -> Relation:
         """The bodies call its arguments A, B and so on."""
+        rules = (f"{head.literal} :- {body}." for body in bodies)
+        return self.define_by(head, *self.heading(head, meaning, tabled), *rules)
+
+    @staticmethod
+    def heading(head: Relation, meaning: str, tabled: bool) -> list[str]:
         lines = [f"% {head.literal}: {' '.join(meaning.split())}"] * bool(meaning)
-        lines += [f":- table {show_predicate(head.literal.predicate)}."] * tabled
-        return self.define_by(head, *lines, *(f"{head.literal} :- {body}." for body in bodies))
+        return lines + [f":- table {show_predicate(head.literal.predicate)}."] * tabled
 
     def define_by(self, head: Relation, *lines: str) -> Relation:
         clauses = parse_program("\n".join(lines), _SOURCE)

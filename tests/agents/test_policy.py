@@ -1,8 +1,19 @@
 """The policy agent learns small, optimal policies that carry over to larger worlds."""
 
+from random import Random
+
 import pytest
 
+from rrl.agents.episodes import follow, train
+from rrl.agents.policy import PolicyLearning
 from tests.commands import outcome_of, written
+from tests.features.worlds import world
+
+GALLERY_SIZES = {
+    "Rounds": ({}, {"junctions": 20}),
+    "Knapsack": ({}, {"items": 20}),
+    "Sorting": ({}, {"books": 8}),
+}
 
 
 def last_test(episodes, guided=True, **environment):
@@ -63,3 +74,38 @@ def test_a_large_penalty_does_not_hide_a_small_gain(tmp_path):
     levers = written(tmp_path, LEVERS, "levers.py")
     config = {"episodes": 50, "environment": {"type": f"{levers}:Levers"}, "agent": "policy"}
     assert outcome_of(config).curve[-1]["total_reward"] == 1
+
+
+def on_larger_worlds(name, episodes, scale=1):
+    """The total reward as a share of the guide's, and the rules."""
+    small, large = (world(name, **arguments) for arguments in GALLERY_SIZES[name])
+    agent, rng = PolicyLearning(PolicyLearning.Settings(), small.bias()), Random(100)
+    learn = agent.learn
+
+    def rescaled(episode):
+        episode.steps[:] = [step._replace(reward=scale * step.reward) for step in episode.steps]
+        learn(episode)
+
+    agent.learn = rescaled
+    for _ in range(episodes):
+        train(agent, small, rng)
+    plays = [large.begin(Random(seed)) for seed in range(20)]
+    list(follow(agent, plays, rng))
+    guided, guide = [large.begin(Random(seed)) for seed in range(20)], large.guide()
+    for play in guided:
+        while not play.over:
+            play.take(play.place_of(guide.advise(play, rng)), rng)
+    own, best = (sum(s.reward for it in each for s in it.episode.steps) for each in (plays, guided))
+    return own / best, agent.show()
+
+
+@pytest.mark.parametrize("name", GALLERY_SIZES)
+def test_a_task_with_no_bias_and_no_guidance_is_learned_for_larger_worlds(name):
+    share, _ = on_larger_worlds(name, 250)
+    assert share == pytest.approx(1, abs=0.1)
+
+
+def test_the_scale_of_the_rewards_changes_no_rule():
+    small, plain, large = (on_larger_worlds("Knapsack", 100, 2.0**it)[1] for it in (-10, 0, 10))
+    assert small == plain == large
+    assert "1. pack(A) :- " in plain

@@ -84,7 +84,7 @@ def _habitual(
 
 
 def _promising(tests: Tests, table: Table, evidence: Evidence) -> list[Term]:
-    """The best first, and one of each pattern. A test counts for less each time that it is tried."""
+    """The best first, and one of each pattern. A test counts for less with each try."""
     gains, hopes = evidence.gains(table.truths), evidence.hopes(table.truths)
     hopeful = np.flatnonzero(hopes > np.maximum(LEAST_HOPE, 1.2 * gains.max(initial=0))).tolist()
     promise = {

@@ -27,6 +27,7 @@ class Entrant:
     loss: float = math.inf
     returns: list[float] = field(default_factory=list)
     lag: float = 0.0  # behind the best in play, in standard errors
+    blame: float = 0.0  # the part of that which is not put down to luck
 
     @property
     def mean(self) -> float:
@@ -34,7 +35,7 @@ class Entrant:
 
     @property
     def handicap(self) -> tuple[bool, float]:
-        return self.lag > BEATEN, max(self.lag - 1, 0) + FIT_WEIGHT * math.log(self.loss + 1e-300)
+        return self.lag > BEATEN, self.blame + FIT_WEIGHT * math.log(self.loss + 1e-300)
 
 
 class Contest:
@@ -115,8 +116,9 @@ class Contest:
     def _rank(self) -> None:
         tried = [it for it in self.entrants if len(it.returns) >= LEAST_TRIALS]
         for entrant in self.entrants:
-            lags = (lead(other.returns, entrant.returns) for other in tried if entrant.returns)
-            entrant.lag = max(0.0, *lags, 0.0)
+            pairs = [(other.returns, entrant.returns) for other in tried if entrant.returns]
+            entrant.lag = max([0.0, *(lead(*pair) for pair in pairs)])
+            entrant.blame = max([0.0, *(_beyond_luck(*pair) for pair in pairs)])
         ready = [it for it in tried if len(it.returns) >= self._enough or it is self.leader]
         self.leader = min(ready or tried or self.entrants, key=lambda it: it.handicap)
 
@@ -129,3 +131,9 @@ def lead(one: list[float], other: list[float]) -> float:
         squares / max(len(one) + len(other) - 2, 1) + (1e-9 * max(map(abs, one + other))) ** 2
     )
     return gap / math.sqrt(variance * (1 / len(one) + 1 / len(other))) if variance else 0.0
+
+
+def _beyond_luck(rival: list[float], own: list[float]) -> float:
+    """One standard error is forgiven, unless the rival is too steady for luck to play a part."""
+    luck = min(1.0, float(np.std(rival) / spread)) if (spread := np.std(own)) else 1.0
+    return (lead(rival, own) - luck) * (2 - luck)

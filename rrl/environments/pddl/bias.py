@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from rrl.environments.pddl.domain import Domain
+from rrl.environments.pddl.domain import Domain, Schema
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.vocabulary import ROOT_TYPE
-from rrl.features import Declared
+from rrl.features import Declared, Operator
 from rrl.features.signatures import Signature, linked_types
 from rrl.logic.facts import unpack
 from rrl.logic.terms import Predicate, Term
@@ -30,7 +30,16 @@ def declarations(domain: Domain, problems: Sequence[Problem]) -> Declared:
         goals,
         domain.rules,
         vocabulary.names,
+        [_operator(schema) for schema in domain.schemas.values()],
     )
+
+
+def _operator(schema: Schema) -> Operator:
+    adds, deletes = (
+        [effect.atom for effect in schema.effects if effect.kind == kind]
+        for kind in ("add", "delete")
+    )
+    return Operator(schema.precondition, adds, deletes)
 
 
 def _flat_types(
