@@ -8,6 +8,7 @@ from rrl.features.signatures import thresholds
 from rrl.features.survey import Survey
 from rrl.features.writer import one_of
 from rrl.logic.parser import parse_term
+from rrl.logic.terms import variables
 
 MAX_ROOT_OBJECTS = 6  # the candidates grow with a power of their number
 MAX_ROOT_NUMBERS = 64
@@ -15,7 +16,7 @@ THRESHOLDS = 15
 
 
 def offer_singles(survey: Survey) -> None:
-    writer, taken = survey.writer, {v for it in survey.declared.actions for v in map(str, it.args)}
+    writer, taken = survey.writer, {it.name for it in variables(*survey.declared.actions)}
     for single in sorted(survey.singles, key=lambda it: not survey.is_fluent(it)):
         kinds = [kind for root in (*survey.roots, single) for kind in root.types]
         linking = [it for it in kinds if it not in survey.measured]

@@ -135,7 +135,9 @@ class Pddl(ValueEnvironment[State]):
         solutions = self._given_solutions(plans) if plans else self._searched_solutions()
 
         def begin(rng: Random) -> ValuePlay[State]:
-            problem, solution = rng.choice(list(solutions().items()))
+            # Each problem gets as many steps as any other: long plans are the least thought out.
+            known = list(solutions().items())
+            problem, solution = rng.choices(known, [1 / max(it.steps, 1) for _, it in known])[0]
             play = self.play_from(self._starts[problem])
             play.limit = max(play.limit, solution.steps)
             return play
