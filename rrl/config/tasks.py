@@ -40,7 +40,8 @@ class Tasks:
         key = task.settings.model_dump_json()
         if key in _latest_bias:
             return _latest_bias[key]
-        built = self.get(task)
+        # A user's object may remember its trials, and then this run would differ from the next.
+        built = task.build() if task.settings.runs_code else self.get(task)
         found = built.bias(), getattr(built, "trial_steps", 0)
         _latest_bias.clear()
         if not has_late_inputs():  # which are not in the key

@@ -142,3 +142,11 @@ def test_the_order_of_a_set_is_the_same_in_every_worker(tmp_path, monkeypatch):
         results = api.run(path, tmp_path / seed, jobs=1, quiet=True)
         scores.add(results["Tabular"].curve().values.tobytes())
     assert len(scores) == 1
+
+
+def test_a_run_is_the_same_whether_or_not_its_process_has_derived_the_bias(tmp_path):
+    more = "    episodes = 0\n    def reset(self, rng): self.episodes += 1\n"
+    more += "    def score(self, rewards, terminated): return self.episodes / 1000"
+    config = load_design(project(tmp_path, more=more), {"regressor": "tg"}).variants[0].config
+    load_design({"environment": "blocks"})  # whose bias takes the other's place
+    assert execute(config, 0).curve == execute(config, 0).curve
