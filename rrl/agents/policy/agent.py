@@ -14,6 +14,7 @@ from rrl.agents.policy.distillation import Distillation
 from rrl.agents.policy.exemplars import judge
 from rrl.agents.policy.exploration import Explorer
 from rrl.agents.policy.memory import Memory
+from rrl.agents.policy.model import solve
 from rrl.agents.policy.pool import Pool
 from rrl.agents.policy.recruiting import recruit
 from rrl.agents.policy.rules import Policy
@@ -138,6 +139,7 @@ class PolicyLearning(Agent):
         if self._age - (self._recruited or 0) >= max(every, RECRUIT_WAIT * (self._recruited or 0)):
             self._recruit()
             self._improve_actor()
+        self.explorer.solution = solve(self.memory, self._weights(), self.settings.discount)
         if self._age - self._refitted >= min(max(every, REFIT_WAIT * self._age), MAX_WAIT * every):
             self._refit()
 
@@ -159,7 +161,8 @@ class PolicyLearning(Agent):
     def _refit(self) -> None:
         waited, self._refitted = self._age - self._refitted, self._age
         self._refits += 1
-        regrets, weights = self.actor.regrets(), self._state_weights()
+        solution, weights = self.explorer.solution, self._state_weights()
+        regrets = solution.regrets if solution else self.actor.regrets()
         sample = Distillation(self.memory, regrets, weights, self.settings, self._generator)
         earlier = [it.clauses for it in self.contest.entrants if it.clauses is not None]
         entrants = [Entrant(sample.policy(it), it) for it in sample.fits(earlier, self._refits)]

@@ -16,10 +16,10 @@ from rrl.compilation import Flags, Floats
 from rrl.logic.facts import Situation
 from rrl.logic.refinement import Scope, Test
 from rrl.logic.syntax import literals
-from rrl.logic.terms import Term, Var, conjunction, variables
+from rrl.logic.terms import Term, conjunction, variables
 
-HABITUAL = 2  # tests that are lengthened whatever they promise
-BEAMS = 3, 2, 2  # for each further literal
+HABITUAL = 3  # tests that are lengthened whatever they promise
+BEAMS = 2, 2, 1  # for each further literal
 LEAST_HOPE = 25.0
 MAX_NEGATED = 30  # literals after one test
 
@@ -35,6 +35,7 @@ class Evidence(NamedTuple):
     examples: Sequence[Situation]
     slopes: Floats
     curvatures: Floats
+    is_clear: bool  # as a guide's choices are. In mere returns, a search for chains finds noise.
 
     def _sums(self, truths: Flags, rows: Flags) -> Floats:
         sums = np.zeros((2, truths.shape[1] + 1), np.float32)
@@ -58,11 +59,11 @@ def candidates(
     tables = [Table(goals, tests.language.truths(tests.scope, evidence.examples))]
     scopes = _openings(tests, _habitual(tests, goals, used, rng), HABITUAL)
     for width in BEAMS:
-        scopes += _openings(tests, _promising(tests, tables[-1], evidence), width)
-        if scopes:
-            tables.append(_joined([_continued(tests, it, evidence.examples) for it in scopes]))
-        else:
+        if evidence.is_clear:
+            scopes += _openings(tests, _promising(tests, tables[-1], evidence), width)
+        if not scopes:
             break
+        tables.append(_joined([_continued(tests, it, evidence) for it in scopes]))
         scopes = []
     return _joined(tables)
 
@@ -110,16 +111,16 @@ def _openings(tests: Tests, goals: Iterable[Term], count: int) -> list[Scope]:
     return scopes
 
 
-def _continued(tests: Tests, below: Scope, examples: Sequence[Situation]) -> Table:
+def _continued(tests: Tests, below: Scope, evidence: Evidence) -> Table:
     """A test with each literal on its new variables, and with the negations of the plainest."""
-    language, new = tests.language, set(below.introduced)
+    language, new, examples = tests.language, set(below.introduced), evidence.examples
     following, truths = language.probe(below).tests, language.truths(below, examples)
     places = np.flatnonzero(truths.any(axis=0)).tolist()
     places = [at for at in places if new.intersection(variables(following[at].goal))]
     endings = [following[at].goal for at in places]
-    plain = [it for it in endings if all(isinstance(arg, Var) for arg in it.args)]
+    plain = [it for it in endings if evidence.is_clear and {*it.args} <= {*below.types}]
     plain.sort(key=lambda it: (len(it.args), tests.cost_of(it)))
-    negated = [Term("\\+", (it,)) for it in plain[:MAX_NEGATED] if {*it.args} <= {*below.types}]
+    negated = [Term("\\+", (it,)) for it in plain[:MAX_NEGATED]]
     goals = [
         goal
         for ending in endings + negated

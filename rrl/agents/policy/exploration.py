@@ -7,6 +7,7 @@ import numpy as np
 
 from rrl.agents.policy.actor import Actor
 from rrl.agents.policy.memory import Memory
+from rrl.agents.policy.model import Solution
 from rrl.agents.policy.settings import PolicySettings
 from rrl.compilation import Flags, Floats, Ints, lean_kernel
 from rrl.environments.base import Episode
@@ -17,16 +18,18 @@ MAX_ROWS, FAMILIAR = 48, 8
 WHIM_TESTS, WHIM_SIZE = 2, 4.0
 WHIMS_IN_THE_DARK = 7  # times as many, until something has gone well
 DARK_EPISODES = 100  # after which only episodes that all earn the same count as dark
+GUESSES, CERTAINTY = 0.7, 30.0  # a share of the episodes, and log-odds
 DEAD_END = 5  # the steps that ending an episode is taken to put between an action and the frontier
 
 
 class Explorer:
     def __init__(self, actor: Actor, settings: PolicySettings, rng: Random) -> None:
-        self.actor, self.memory, self.settings, self._rng = actor, actor.memory, settings, rng
+        self.actor, self.memory, self.settings, self.rng = actor, actor.memory, settings, rng
         self.episode_length, self._episodes = 1.0, 0
         self._totals: deque[float] = deque(maxlen=40)
         self._pairs = np.zeros((len(self.memory.pool.kinds), PAIRED, PAIRED), np.int64)
-        self._whim: Whim | Frontier | None = None
+        self.solution: Solution | None = None
+        self._whim: Whim | Frontier | Guess | None = None
         self._last_row: int | None = None
         self._has_succeeded = False
 
@@ -65,15 +68,32 @@ class Explorer:
                 self._whim = self._new_whim(total)
             self._totals.append(total)
 
-    def _new_whim(self, total: float) -> "Whim | Frontier | None":
+    def _new_whim(self, total: float) -> "Whim | Frontier | Guess | None":
+        if self.solution and self.rng.random() < GUESSES:
+            return Guess(self)
         is_early = self._episodes < DARK_EPISODES
         in_the_dark = not self._has_succeeded and (is_early or set(self._totals) == {total})
-        if self._rng.random() >= self.settings.whims * (WHIMS_IN_THE_DARK if in_the_dark else 1):
+        if self.rng.random() >= self.settings.whims * (WHIMS_IN_THE_DARK if in_the_dark else 1):
             return None
         states_recur = self.memory.states.size < self.memory.steps.size / 2
-        if states_recur and self._rng.random() < 0.5:
+        if states_recur and self.rng.random() < 0.5:
             return Frontier(self.memory)
-        return Whim(self.memory, self._rng)
+        return Whim(self.memory, self.rng)
+
+
+class Guess:
+    """The actions that are best in a solved model, give or take its errors (Thompson 1933)."""
+
+    def __init__(self, explorer: Explorer) -> None:
+        self.explorer = explorer
+
+    def nudges(self, places: slice) -> Floats | float:
+        solution = self.explorer.solution
+        if solution is None or places.stop > len(solution.values):
+            return 0.0
+        rows = zip(solution.values[places].tolist(), solution.errors[places].tolist(), strict=True)
+        guesses = np.array([self.explorer.rng.gauss(*row) for row in rows])
+        return np.asarray(-CERTAINTY * (guesses < guesses.max()))
 
 
 class Frontier:

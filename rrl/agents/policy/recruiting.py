@@ -27,11 +27,13 @@ def recruit(
 ) -> bool:
     """Says whether any test has joined."""
     before = [len(tests.goals) for tests in memory.pool.kinds]
+    is_guided = bool(memory.steps.guided.any())
     for kind, tests in enumerate(memory.pool.kinds):
         rows, weights = _sample(memory, kind, gradient, rng)
         if len(rows) and len(tests.goals) < most:
             used = [it.goal for rule in in_use if rule.kind == kind for it in rule.conditions]
-            evidence = Evidence(memory.examples(rows), *(weights * gradient[:, rows]))
+            slopes, curvatures = weights * gradient[:, rows]
+            evidence = Evidence(memory.examples(rows), slopes, curvatures, is_guided)
             table = candidates(tests, evidence, used, rng)
             chosen = _choose(tests, table, evidence, memory.rows.truths[rows], most)
             tests.add(tests.inherited + chosen[: most - len(tests.goals)])
