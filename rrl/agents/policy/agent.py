@@ -47,7 +47,7 @@ class PolicyLearning(Agent):
         self._rng, self._generator = Random(0), np.random.default_rng(0)
         self._on_trial: Entrant | None = None
         self._chances: list[Floats] = []  # of each step of this episode
-        self._episodes = self._refits = self.changes = 0
+        self._episodes = self._refits = 0
         self._begin_task()
 
     def _begin_task(self) -> None:
@@ -103,7 +103,6 @@ class PolicyLearning(Agent):
     def announce(self) -> None:
         """The rules stay until better ones are found, but the evidence starts again."""
         self.memory.keep(self.memory.steps.episode > self._episodes - KEPT_AT_A_CHANGE)
-        self.changes += 1
         self.actor.doubt()
         self.contest.forget_returns()
         self._begin_task()

@@ -96,12 +96,15 @@ class Contest:
         self._rank()
 
     def _poor_streak(self) -> int:
-        """How many of the leader's last few returns fall far short of its earlier ones."""
+        """How many of the leader's last few returns fall far short of its earlier ones, and of
+        those of its equals."""
         returns = self.leader.returns
+        peers = [it for it in self.entrants if it is not self.leader and it.lag <= 1]
+        others = [total for it in peers if len(it.returns) >= LEAST_TRIALS for total in it.returns]
         for streak in range(min(STREAK, len(returns) - STREAK), 0, -1):
             earlier, latest = returns[:-streak], returns[-streak:]
             if max(latest) < np.quantile(earlier, 0.2) and lead(earlier, latest) > 2 * streak**0.5:
-                return streak
+                return streak * bool(max(latest) < np.quantile(earlier + others, 0.25))
         return 0
 
     @property

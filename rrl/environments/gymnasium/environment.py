@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from rrl.environments.base import Environment, Episode, Guide, NoGuide, Play
 from rrl.errors import InputError, import_extra
+from rrl.features import Declared, Sample
 from rrl.logic.facts import Fact, Situation, pack
 from rrl.registry import names_code
 from rrl.settings import SourceFile
@@ -59,7 +60,7 @@ class Gymnasium(Environment):
         super().__init__(settings)
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would go to standard output
         self._gymnasium = import_extra("gymnasium", "gymnasium", "this environment")
-        from rrl.environments.gymnasium.spaces import actions_of, packer
+        from rrl.environments.gymnasium.spaces import actions_of, labels, packer
 
         self._own = settings.source_file and Loaded(settings.source_file, "class")
         self.call = self._own.call if self._own else self._call
@@ -69,6 +70,7 @@ class Gymnasium(Environment):
         self.actions = list(self.values)
         self.packed_actions = pack(self.actions)
         self.pack: Callable[[Any], bytes]
+        self._labels = {} if describe else labels(self.env.observation_space)
         if describe:
             lister, env = Lister(describe, ""), self.env.unwrapped
             self.pack = lambda observation: lister(describe.entry, observation, env)[0]
@@ -112,6 +114,14 @@ class Gymnasium(Environment):
         if len(named) != len(list(filter(None, names))) or not named:
             raise InputError("`actions` needs at least one name, and none twice")
         return named
+
+    def declared(self, samples: Sequence[Sample]) -> Declared:
+        seen = super().declared(samples)
+        labelled = {
+            (name, 1): seen.signatures[name, 1]._replace(constants=(tuple(values),))
+            for name, values in self._labels.items()
+        }
+        return seen._replace(signatures={**seen.signatures, **labelled})
 
     def begin(self, rng: Random) -> Play:
         return _GymnasiumPlay(self, rng)

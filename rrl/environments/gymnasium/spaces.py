@@ -14,6 +14,7 @@ from rrl.errors import InputError
 from rrl.logic.facts import pack_fact, predicate_word
 
 MAX_ACTIONS = 10_000
+MAX_LABELS = 150
 MAX_NUMBERS = 1000  # in one array; more than this, or three axes, is taken for an image
 
 Packer = Callable[[Any], bytes]
@@ -29,9 +30,7 @@ def packer(space: Space[Any], name: str = "obs") -> Packer:
         case spaces.Text():
             return lambda text: pack_fact((name, text))
         case spaces.Tuple() | spaces.Dict():
-            fields: Any = space.spaces
-            keyed = fields.items() if isinstance(space, spaces.Dict) else enumerate(fields)
-            parts = [(key, packer(part, f"{name}_{_word(key)}")) for key, part in keyed]
+            parts = [(key, packer(part, own)) for key, part, own in _fields(space, name)]
             return lambda value: b"".join([pack(value[key]) for key, pack in parts])
         case spaces.Box() | spaces.MultiBinary() | spaces.MultiDiscrete():
             shape = space.shape
@@ -41,6 +40,22 @@ def packer(space: Space[Any], name: str = "obs") -> Packer:
     raise InputError(
         f"the observation has a {type(space).__name__}, which gives no facts; {_ADVICE}"
     )
+
+
+def _fields(space: Any, name: str) -> list[tuple[Any, Space[Any], str]]:
+    keyed = space.spaces.items() if isinstance(space, spaces.Dict) else enumerate(space.spaces)
+    return [(key, part, f"{name}_{_word(key)}") for key, part in keyed]
+
+
+def labels(space: Space[Any], name: str = "obs") -> dict[str, range]:
+    """The values of each discrete field, since trial episodes may not reach them all."""
+    match space:
+        case spaces.Discrete() if space.n <= MAX_LABELS:
+            return {name: _ranges(space)[0]}
+        case spaces.Tuple() | spaces.Dict():
+            parts = (labels(part, own) for _, part, own in _fields(space, name))
+            return {own: values for part in parts for own, values in part.items()}
+    return {}
 
 
 def _array_packer(names: list[str]) -> Packer:
