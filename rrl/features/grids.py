@@ -49,10 +49,10 @@ def _usual_steps(
         survey.samples, *survey.writer.rows(position), survey.rows_after(position), strict=True
     )
     for number, (sample, before, after) in enumerate(ends):
-        if sample.following and before and after:
-            if len((taken := unpack(sample.action)[0]).args) <= 1:
-                seen[taken].update(explain(number, *before, *after) if before != after else ())
-                moves[taken] += before != after
+        taken = unpack(sample.action)[0] if sample.following and before and after else None
+        if taken and len(taken.args) <= 1:
+            seen[taken].update(explain(number, *before, *after) if before != after else ())
+            moves[taken] += before != after
     steps, still = {}, (0,) * len(position.types)
     for taken, counts in sorted(seen.items(), key=lambda pair: str(pair[0])):
         step, count = counts.most_common(1)[0] if counts else (still, 0)

@@ -84,7 +84,7 @@ class Actor:
         chosen = self._shares(
             memory.rows.actions * (self._gaps(rules.predict(memory.situations)) == 0)
         )
-        good = self._shares(1.0 * (np.bincount(self._good, minlength=len(chosen)) > 0))
+        good = self._shares(np.isin(np.arange(len(chosen)), self._good).astype(np.float64))
         missed = np.prod([self._totals(chosen * regrets), self._totals(good)], axis=0)
         slopes = missed * (good - chosen * regrets)
         curvatures = np.abs(slopes) + BYSTANDER * regrets * self._totals(good)

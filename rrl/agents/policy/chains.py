@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rrl.agents.policy.boosting import column_sums, split_gains
+from rrl.agents.policy.boosting import Sums, column_sums, split_gains
 from rrl.agents.policy.pool import Tests, patterns
-from rrl.compilation import Flags, Floats
+from rrl.compilation import Flags, Floats, Ints
 from rrl.logic.facts import Situation
 from rrl.logic.refinement import Scope, Test
 from rrl.logic.syntax import literals
@@ -37,17 +37,18 @@ class Evidence(NamedTuple):
     curvatures: Floats
     is_clear: bool  # as a guide's choices are. In mere returns, a search for chains finds noise.
 
-    def _sums(self, truths: Flags, rows: Flags) -> Floats:
+    def _sums(self, truths: Flags, rows: Ints) -> Sums:
         sums = np.zeros((2, truths.shape[1] + 1), np.float32)
-        column_sums(truths, np.flatnonzero(rows), self.slopes, self.curvatures, sums)
-        return np.asarray(sums)
+        column_sums(truths, rows, self.slopes, self.curvatures, sums)
+        return sums
 
     def gains(self, truths: Flags) -> Floats:
-        return split_gains(self._sums(truths, np.ones(len(truths), np.uint8)), 1.0)
+        return split_gains(self._sums(truths, np.arange(len(truths))), 1.0)
 
     def hopes(self, truths: Flags) -> Floats:
         """What each test would gain if further literals left only the actions that err one way."""
-        parts = (self._sums(truths, sign * self.slopes > 0)[:, :-1] for sign in (1, -1))
+        sides = (np.flatnonzero(sign * self.slopes > 0) for sign in (1, -1))
+        parts = (self._sums(truths, rows)[:, :-1] for rows in sides)
         return np.asarray(np.max([slopes**2 / (masses + 1) for slopes, masses in parts], axis=0))
 
 

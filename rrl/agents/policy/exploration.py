@@ -104,7 +104,8 @@ class Frontier:
         self.memory = memory
 
     def nudges(self, places: slice) -> Floats:
-        return -WHIM_SIZE * self.memory.rows.remoteness[places]
+        nudges: Floats = -WHIM_SIZE * self.memory.rows.remoteness[places]
+        return nudges
 
 
 class Whim:

@@ -40,7 +40,8 @@ def solve(memory: Memory, weights: Floats, discount: float) -> Solution | None:
     shares = weights / np.maximum(tries[taken], 1e-300)
     links, link_of = np.unique(taken * (rows + 1) + steps.following + 1, return_inverse=True)
     rewards = np.where(tries > 0, np.bincount(taken, shares * steps.reward, rows), -np.inf)
-    graph = links // (rows + 1), links % (rows + 1) - 1, np.bincount(link_of, shares)
+    chances: Floats = np.asarray(np.bincount(link_of, shares))
+    graph = links // (rows + 1), links % (rows + 1) - 1, chances
     values, best = _iterate(*graph, rewards, memory.state_of_rows, len(firsts), discount)
     values = np.where(tries > 0, values, best[memory.state_of_rows])
     surprises = steps.reward + discount * best[steps.following] - values[taken]
