@@ -55,7 +55,7 @@ def main(
         rows.append([domain, len(names), *min(by_seed)])
         click.echo(rows[-1], err=True)
     columns = [Column(name) for name in ("domain", "problems", "by the policy", "solved")]
-    title = f"Each domain's worst of {seeds} seeds, on {describe_hardware()}"
+    title = f"Each domain's worst seed of {seeds}, on {describe_hardware()}"
     click.echo(
         render([Table(title, [*columns, Column("training, CPU s", ".0f")], rows)], "markdown")
     )

@@ -134,7 +134,7 @@ def main(
     columns = [Column(name) for name in ("domain", "problems", "solved", "by the policy")]
     columns += [Column("quality", ".1f"), Column("training, CPU s", ".0f")]
     columns += [Column("LAMA solves"), Column("LAMA's quality", ".1f")] if lama else []
-    title = f"Each domain's worst of {seeds} seeds, on {describe_hardware()}"
+    title = f"Each domain's worst seed of {seeds}, on {describe_hardware()}"
     click.echo(render([Table(title, columns, rows)], "markdown"))
     draw(drawn, data, output / f"{mode}.png")
 

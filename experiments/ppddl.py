@@ -101,7 +101,7 @@ def main(data: Path, domains: list[str], seeds: int, first_seed: int, output: Pa
     ]
     columns += [Column("ASNets' steps", ".1f"), Column("training, CPU s", ".0f")]
     click.echo(
-        render([Table(f"{seeds} seeds, on {describe_hardware()}", columns, rows)], "markdown")
+        render([Table(f"Seeds: {seeds}, on {describe_hardware()}", columns, rows)], "markdown")
     )
 
 

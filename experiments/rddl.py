@@ -74,7 +74,7 @@ def main(
     columns = [Column("domain"), Column("policy agent", ".2f"), Column("PROST", ".2f")]
     columns += [Column("training, CPU s", ".0f"), Column("ms a step", ".2f")]
     click.echo(
-        render([Table(f"{seeds} seeds, on {describe_hardware()}", columns, rows)], "markdown")
+        render([Table(f"Seeds: {seeds}, on {describe_hardware()}", columns, rows)], "markdown")
     )
 
 

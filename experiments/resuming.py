@@ -32,7 +32,7 @@ def train(config: dict[str, Any], folder: Path, seed: int) -> Trained:
     (runs,) = rrl.run(config, folder / f"seed-{seed}", seeds=[seed], jobs=1, quiet=True).variants
     if runs.failed:
         raise click.ClickException(f"the run in {folder} failed")
-    return Trained(Path(runs.models[0]), runs.cpu_seconds[0])
+    return Trained(Path(runs.models[0]), float(runs.cpu_seconds[0]))
 
 
 class Journal:

@@ -39,6 +39,10 @@ class Change(NamedTuple):
     chances: tuple[Chance, ...]
 
 
+_Edits = tuple[set[bytes], set[bytes]]
+"""The facts added, and those deleted."""
+
+
 class _Compiled:
     """A schema's queries. Its effects are grouped by their conditions, those with none first."""
 
@@ -75,6 +79,7 @@ class Dynamics:
         self._listings = [each.listing for each in self._compiled.values()]
         self._widths = [8 * (1 + arity) for _, arity in self._compiled]
         self._goals: dict[Problem, Query] = {}
+        self._fixed_edits = lru_cache(maxsize=CACHED_ACTIONS)(self._unconditional_edits)
         self._instance = lru_cache(maxsize=5 * CACHED_ACTIONS)(self._instantiate)
 
     def start(self, problem: Problem) -> State:
@@ -111,23 +116,22 @@ class Dynamics:
 
     def successor(self, state: State, action: bytes) -> State:
         """The state after a legal action that is not random."""
-        return self._after(state, self.changes(state, action))
+        return self._after(state, self._fixed_edits(action) or _edits(self.changes(state, action)))
 
     def sample(self, state: State, action: bytes, rng: Random) -> tuple[State, float]:
         """The state after a legal action, and the reward of its effects."""
-        changes = self.changes(state, action)
-        if self.domain.is_probabilistic:
-            draws: dict[Term, float] = defaultdict(rng.random)
-            changes = _happening(changes, draws)
+        if not (self.domain.is_probabilistic or state.problem.pays_rewards):
+            return self.successor(state, action), 0.0
+        changes = _happening(self.changes(state, action), defaultdict(rng.random))
         reward = _total("reward", changes, state.problem) if state.problem.pays_rewards else 0.0
-        return self._after(state, changes), reward
+        return self._after(state, _edits(changes)), reward
 
     def outcomes(self, state: State, action: bytes) -> dict[State, float]:
         """Each state that a legal action may lead to, with its probability."""
         changes = [c for c in self.changes(state, action) if c.kind in ("add", "delete")]
         outcomes: dict[State, float] = defaultdict(float)
         for draws, probability in _distinct_draws(changes):
-            outcomes[self._after(state, _happening(changes, draws))] += probability
+            outcomes[self._after(state, _edits(_happening(changes, draws)))] += probability
         return outcomes
 
     def cost(self, state: State, action: bytes) -> float:
@@ -166,13 +170,20 @@ class Dynamics:
     def _answers(self, queries: list[Query], state: State, action: bytes) -> list[bytes]:
         return self._engine.answers(queries, state.facts, state.problem.static, action)
 
-    def _after(self, state: State, changes: list[Change]) -> State:
+    def _after(self, state: State, edits: _Edits) -> State:
         """What an action both adds and deletes holds."""
-        added = {change.target for change in changes if change.kind == "add"}
-        deleted = {change.target for change in changes if change.kind == "delete"}
-        atoms = state.atoms
-        flipped = added - atoms | (deleted - added) & atoms
-        return self.state(state.problem, atoms ^ flipped) if flipped else state
+        added, deleted = edits
+        return self.state(state.problem, state.atoms - deleted | added)
+
+    def _unconditional_edits(self, action: bytes) -> _Edits | None:
+        """None if they depend on the state."""
+        compiled = self._compiled[unpacked(action).predicate]
+        return None if compiled.conditions else _edits(self.fixed_changes(action))
+
+
+def _edits(changes: list[Change]) -> _Edits:
+    added = {change.target for change in changes if change.kind == "add"}
+    return added, {change.target for change in changes if change.kind == "delete"}
 
 
 def _total(kind: str, changes: list[Change], problem: Problem) -> float:
