@@ -60,7 +60,7 @@
     criteria than with the paper's, which it does not give, and TG adapts by splitting further.
 - claims: [game-transfer]
   known: >
-    Replay makes the rare draws count, so our default agent learns the second player's task from scratch.
+    Replay makes the rare draws count, so with it the agent learns the second player's task from scratch.
     That leaves practice little to add. The claim holds under plain Q-learning.
 - claims: [tgr-wins, tg-wins]
   known: >

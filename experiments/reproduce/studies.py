@@ -8,7 +8,7 @@ from rrl.storage.results import Results, VariantResults
 PRINTED, DEFAULT = "mean", "envelope"
 FORMS = {PRINTED: "equation 1 as printed", DEFAULT: "our default form"}
 """The forms of prediction under which RIB and TRENDI are judged."""
-AGENTS = {PRINTED: "plain Q-learning", DEFAULT: "our default agent"}
+AGENTS = {PRINTED: "plain Q-learning", DEFAULT: "Q-learning with replay"}
 """In the same way, TG and TgR are judged without and with traces and replay."""
 ONCE = {DEFAULT: ""}
 """For a claim on which neither bears."""

@@ -73,7 +73,7 @@ rib:
         prediction: envelope
         delta: 0.01
         neighbours: null
-        max_variance: 0.2
+        max_variance: 0.3
   data: &averaging
     any:
       regressor: {prediction: mean, elimination: oldest, neighbours: 3, max_examples: 1000}

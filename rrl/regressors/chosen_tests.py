@@ -1,9 +1,9 @@
 """A distance that is learned: two examples are near if the tests that matter agree on them.
 
-The tests come from the root of the bias, and are chosen one by one as for a decision table (Kohavi,
-ECML 1995): each is the one that best explains the targets within the groups that the earlier ones
-make. A test's weight is the squared difference that it makes to the target, over the variance that
-is left. So examples at a distance d differ about as much as the mean of 1/d targets errs.
+The tests come from the root of the bias, and are chosen one by one as for a decision table: each is
+the one that best explains the targets within the groups that the earlier ones make. A test's weight
+is the squared difference that it makes to the target, over the variance that is left. So examples
+at a distance d differ about as much as the mean of 1/d targets errs.
 """
 
 import math

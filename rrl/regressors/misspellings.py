@@ -1,9 +1,10 @@
 """Notices a predicate in an example that was probably meant as one of the bias's."""
 
+import struct
 from collections.abc import Sequence
 
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Situation, predicates_from, unpack
+from rrl.logic.facts import Situation, predicate_word, predicates_from, unpack
 from rrl.logic.spelling import meant_by, refuse_misspelt
 from rrl.logic.terms import Predicate, show_predicate
 
@@ -35,5 +36,7 @@ class Misspellings:
             self._suspects.update(p for p in new if meant_by(show_predicate(p), self._known))
         if not self._suspects:
             return self._suspects
-        stated = (fact.predicate for example in examples for fact in unpack(example.facts))
+        words = [struct.pack("q", predicate_word(suspect)) for suspect in self._suspects]
+        likely = (each.facts for each in examples if any(word in each.facts for word in words))
+        stated = (fact.predicate for facts in likely for fact in unpack(facts))
         return self._suspects.intersection(stated)

@@ -73,10 +73,6 @@ class TgR(TG):
         if self.settings.max_window and operator in (stats.SPLIT, stats.REVISE):
             self.totals[node.id, stats.GRACE] = PATIENCE * evidence
 
-    def announce(self) -> None:
-        for root in self.tree.roots:
-            self.restart(root)
-
     def restore(self, saved: Any) -> None:
         """The evidence for its tests is not saved, so they get time to gather it again."""
         super().restore(saved)

@@ -14,7 +14,6 @@ variants:
           goal: clear(A)
           blocks: 4
       - episodes: 500
-        # announce: true  # would tell the learner of the change
         environment:
           goal: on(A,B)
           blocks: 5

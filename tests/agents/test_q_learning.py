@@ -88,15 +88,14 @@ def test_a_full_trace_gives_each_step_the_return_that_followed_it():
         assert agent.predict([first.situation.only(first.action)]) == pytest.approx([expected])
 
 
-def test_replay_repeats_recent_and_rewarded_episodes_until_a_change_is_announced():
+def test_replay_repeats_recent_and_rewarded_episodes_while_it_remembers_them():
     leaf = TG(WORLD.bias(), min_samples=10**6)
     agent, rng = (
-        QLearning(QLearningSettings(replay=2, replay_rewarded=4), leaf),
+        QLearning(QLearningSettings(replay=2, replay_rewarded=4, memory=1), leaf),
         Random(0),
     )
     first, *_ = steps = episodes.train(agent, WORLD.guide(), rng).steps
     assert f"({7 * len(steps)} updates)" in agent.show()
-    agent.announce()
     agent.learn(Episode(None, [first._replace(reward=0.0)]))
     assert f"({7 * len(steps) + 3} updates)" in agent.show()
 

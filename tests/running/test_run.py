@@ -20,10 +20,10 @@ BLOCKS = {
 }
 
 
-def drift(announce=False, **changes):
+def drift(**changes):
     stages = [
         {"examples": 600, "data": {"concept": "triangle(X)"}},
-        {"examples": 500, "data": {"concept": "\\+ triangle(X)"}, "announce": announce},
+        {"examples": 500, "data": {"concept": "\\+ triangle(X)"}},
     ]
     tests = {"every": 400, "examples": 100}
     return {"data": {"type": "bongard"}, "schedule": stages, "evaluation": tests} | changes
@@ -68,14 +68,6 @@ def test_evaluation_can_pin_a_task():
     pinned = {"every": 400, "examples": 100, "data": {"concept": "triangle(X)"}}
     outcome = outcome_of(drift(evaluation=pinned))
     assert (outcome.stage_starts[0]["score"], outcome.curve[-1]["score"]) == (1, 0)
-
-
-def test_an_announcement_reaches_the_learner_at_its_stage():
-    tests = {"every": 5, "examples": 20}
-    told, untold = (outcome_of(drift(announce, evaluation=tests)) for announce in (True, False))
-    before = 600 // 5 + 1
-    assert told.curve[:before] == untold.curve[:before]
-    assert sum(row["score"] for row in told.curve) > sum(row["score"] for row in untold.curve)
 
 
 def fixed_set(folder, labels, **changes):

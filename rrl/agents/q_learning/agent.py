@@ -100,8 +100,7 @@ class QLearning(Agent):
         return self.regressor.predict(situations)
 
     def announce(self) -> None:
-        """Replay would go on teaching the old task."""
-        self._replay = Replay(self.settings)
+        """Only a user's regressor listens. Emptying the replay memory would harm transfer."""
         self.regressor.announce()
 
     def counters(self) -> dict[str, int]:

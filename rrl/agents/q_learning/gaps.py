@@ -1,6 +1,6 @@
 """Targets that say how much worse an action is than the best one in its state.
 
-Q(s, a) is taken apart into a baseline V(s) and a gap, as in Baird's advantage learning, and the
+Q(s, a) is taken apart into a baseline V(s) and a gap, as in advantage learning, and the
 regressor learns the gap alone. Each step's error goes to the action taken and, negated, to a rival
 drawn from the same policy. What the two have in common then cancels, so a test gains only if it
 tells the actions of one state apart.
@@ -17,11 +17,13 @@ from rrl.agents.q_learning.baseline import Baseline
 from rrl.agents.q_learning.exploration import Exploration
 from rrl.agents.q_learning.replay import Lesson
 from rrl.agents.q_learning.settings import QLearningSettings
+from rrl.compilation import Floats
 from rrl.environments.base import Episode
 from rrl.logic.facts import Situation, split
 from rrl.regressors.base import Regressor
 
 SPREAD_WINDOW = 50  # episodes
+MAX_KEPT_ROWS = 200  # a longer episode's features are large, and it is seldom replayed
 # Only differences are learned, so each state's best value is drawn towards 0, by this share. A
 # stronger pull would distort the differences wherever one leaf serves unlike states.
 ANCHORING = 0.2
@@ -44,20 +46,19 @@ class Gaps:
             self.regressor.learn(examples, np.array(targets))
 
     def _examples(self, lesson: Lesson, rng: Random) -> Iterator[tuple[Situation, float]]:
-        episode, is_new = lesson.episode, lesson.features is None
+        episode = lesson.episode
         states = [step.situation for step in episode.steps]
         predicted = iter(self.regressor.predict(states).tolist())
         gaps = [list(islice(predicted, state.choices)) for state in states]
         taken = [own[step.choice] - max(own) for own, step in zip(gaps, episode.steps, strict=True)]
-        if lesson.features is None:
-            cut = [episode.cut_at] if episode.cut_at and self.settings.bootstrap_at_limit else []
-            lesson.features = self.baseline.features(states + cut)
-        values = self.baseline.predict(lesson.features)
+        features = self._features(lesson, states)
+        values = self.baseline.predict(features)
         returns = np.array(self._returns(episode, values.tolist(), taken))
         advantages = returns - values[: len(states)]
-        if is_new:
+        if lesson.is_new:
+            lesson.is_new = False
             self._measure(float(np.mean(advantages**2)))
-            self.baseline.learn(lesson.features[: len(states)], returns - taken)
+            self.baseline.learn(features[: len(states)], returns - taken)
         for step, own, advantage in zip(episode.steps, gaps, advantages.tolist(), strict=True):
             rival = self.exploration.choose(len(own), own.copy, rng)
             if rival != step.choice:
@@ -69,9 +70,17 @@ class Gaps:
                 yield step.situation.only(step.action), own[step.choice] - drift + error
                 yield step.situation.only(other), own[rival] - drift - error
 
+    def _features(self, lesson: Lesson, states: list[Situation]) -> Floats:
+        if lesson.features is not None:
+            return lesson.features
+        cut = lesson.episode.cut_at if self.settings.bootstrap_at_limit else None
+        features = self.baseline.features([*states, cut] if cut else states)
+        lesson.features = features if len(states) <= MAX_KEPT_ROWS else None
+        return features
+
     def _returns(self, episode: Episode, values: list[float], taken: list[float]) -> list[float]:
-        """λ-returns, with the known cost of each later exploring step added back: the Q*(λ) of
-        Harutyunyan and others (2016). With λ = 0 they are r + γ·max Q(s′, a′)."""
+        """λ-returns, with the known cost of each later exploring step added back, as in Q*(λ).
+        With λ = 0 they are r + γ·max Q(s′, a′)."""
         own, returns = self.settings, []
         following = values[-1] if len(values) > len(taken) else 0.0
         for time in reversed(range(len(taken))):

@@ -1,4 +1,4 @@
-"""The recent episodes, some of which are learned again after each new one (Lin, 1992)."""
+"""The recent episodes, some of which are learned again after each new one."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -8,17 +8,21 @@ from rrl.agents.q_learning.settings import QLearningSettings
 from rrl.compilation import Floats
 from rrl.environments.base import Episode
 
+MAX_STEPS = 200_000  # that are remembered, however long the episodes
+
 
 @dataclass(eq=False, slots=True)
 class Lesson:
     episode: Episode
-    features: Floats | None = None  # of its states, once a baseline has needed them
+    is_new: bool = True
+    features: Floats | None = None  # of its states, for a baseline
 
 
 class Replay:
     def __init__(self, settings: QLearningSettings) -> None:
         self.settings = settings
-        self._recent: deque[Lesson] = deque(maxlen=settings.memory)
+        self._recent: deque[Lesson] = deque()
+        self._steps = 0
         self._rewarded: deque[Lesson] = deque()  # among the recent ones
 
     def round_after(self, episode: Episode, rng: Random) -> list[Lesson]:
@@ -39,9 +43,12 @@ class Replay:
         return lessons
 
     def _remember(self, lesson: Lesson) -> None:
-        is_full = len(self._recent) == self._recent.maxlen
-        if is_full and self._rewarded and self._rewarded[0] is self._recent[0]:
-            self._rewarded.popleft()
+        while len(self._recent) == self.settings.memory or self._steps > MAX_STEPS:
+            oldest = self._recent.popleft()
+            self._steps -= len(oldest.episode.steps)
+            if self._rewarded and self._rewarded[0] is oldest:
+                self._rewarded.popleft()
         self._recent.append(lesson)
+        self._steps += len(lesson.episode.steps)
         if any(step.reward > 0 for step in lesson.episode.steps):
             self._rewarded.append(lesson)

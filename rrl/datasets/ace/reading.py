@@ -103,7 +103,7 @@ class OtherFile:
         if not self._all:
             raise InputError(f"{file.name} holds no example")
         stated = names_of(stated_in(self._all))
-        refuse_misspelt(stated, reading.known, file.name)
+        refuse_misspelt(set(stated) - set(reading.known), reading.seen + reading.targets, file.name)
         if reading.apart and not background and set(stated).isdisjoint(reading.apart):
             raise InputError(
                 f"{file.name} has no facts of {', '.join(reading.apart)}, which the training set "
