@@ -3,8 +3,7 @@
 Everything lies in one array of words: registers, then code with its cells and relation headers,
 then the facts, static ones growing upwards and those of the current state downwards. Code needs no
 stack: an instruction falls through on success and names the address to go to on failure, and a scan
-keeps its cursor in its own words. The kernels that call `solve` share this file because numba's
-cache does not notice a change in another.
+keeps its cursor in its own words.
 """
 
 import numpy as np
