@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test test-bounds lint bench reproduce-paper reproduce-quick install
+.PHONY: demo test test-bounds lint bench gallery reproduce-paper reproduce-quick install
 
 demo: install
 	$(BIN)/rrl run configs/demo.yaml --overwrite
@@ -26,6 +26,9 @@ lint: $(VENV)/.with-dev
 bench:
 	$(MAKE) VENV=build/bench build/bench/.with-bench
 	build/bench/bin/python -m experiments.bench $(OPTIONS)
+
+gallery: install
+	$(BIN)/python -m experiments.gallery $(OPTIONS)
 
 reproduce-paper: install
 	$(BIN)/python -m experiments.reproduce $(OPTIONS)
