@@ -8,6 +8,7 @@ after a budget of steps. Steps include our trial episodes, and CPU time leaves o
 
 import importlib.util
 from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 from statistics import fmean, median
 
@@ -57,17 +58,20 @@ def ppo(task: str, seed: int) -> Progress:
     import gymnasium
     import torch
     from stable_baselines3 import PPO
+    from stable_baselines3.common.env_util import make_vec_env
     from stable_baselines3.common.evaluation import evaluate_policy
-    from stable_baselines3.common.monitor import Monitor
 
     torch.set_num_threads(1)
     limit = gymnasium.spec(task).max_episode_steps or 1000
-    world, for_tests = (Monitor(gymnasium.make(task, max_episode_steps=limit)) for _ in range(2))
-    for_tests.reset(seed=seed + 1000)
-    model = PPO("MlpPolicy", world, seed=seed)
+    make = partial(gymnasium.make, task, max_episode_steps=limit)
+    model = PPO("MlpPolicy", make(), seed=seed)
+
+    def test(count: int) -> float:
+        return evaluate_policy(model, make_vec_env(make, count, seed + 1000), count)[0]
+
     while True:
         model.learn(TESTED_EVERY, reset_num_timesteps=False)
-        yield model.num_timesteps, lambda count: evaluate_policy(model, for_tests, count)[0]
+        yield model.num_timesteps, test
 
 
 def attempt(progress: Progress, target: float, budget: int) -> tuple[float, int, float]:
@@ -79,6 +83,7 @@ def attempt(progress: Progress, target: float, budget: int) -> tuple[float, int,
         if steps >= budget or test(GLANCE) >= target - abs(target) / 10:
             score = test(TEST)
             if score >= target or steps >= budget:
+                click.echo(f"{score:.4g} after {steps:,} steps, {seconds:.1f} s", err=True)
                 return score, steps, seconds
         resumed = cpu_seconds()
 

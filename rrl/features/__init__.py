@@ -6,6 +6,7 @@ Each generator offers one kind of test. It goes by what sample states show, and 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rrl.features import (
+    chains,
     closures,
     comparisons,
     counts,
@@ -40,6 +41,7 @@ GENERATORS: dict[str, Callable[[Survey], None]] = {  # later ones build on earli
     "groups": closures.offer_groups,
     "literals": literals.offer_literals,
     "pairs": literals.offer_pairs,
+    "chains": chains.offer_chains,
     "comparisons": comparisons.offer_comparisons,
     "paths": paths.offer_paths,
     "counts": counts.offer_counts,

@@ -28,8 +28,21 @@ def stated_quantities(survey: Survey) -> list[Relation]:
                     link = view.onto(other, owner, number)
                     head = writer.name(f"{name}_from_{single.name}", link.types[1:], 2)
                     found.append(writer.define(head, f"{single('C')}, {link('C', 'A', 'B')}"))
-    found = writer.distinct(found)
+    found = writer.distinct([*found, *_of_partners(survey, found)])
     return [it for it, rows in zip(found, writer.rows(*found), strict=True) if is_function(rows)]
+
+
+def _of_partners(survey: Survey, quantities: list[Relation]) -> Iterator[Relation]:
+    """An action's object may stand for another that has the number, as a door for its room."""
+    pairs = [
+        it for it in survey.facts if len(it.types) == 2 and survey.numeric.isdisjoint(it.types)
+    ]
+    for fact, quantity in itertools.product(pairs, quantities):
+        for link in (fact, fact.onto(1, 0)):
+            if link.types[0] in survey.chosen and link.types[1] == quantity.types[0]:
+                types = link.types[0], quantity.types[1]
+                head = survey.writer.name(f"{quantity.name}_of_{link.name}", types, 2)
+                yield survey.writer.define(head, f"{link('A', 'C')}, {quantity('C', 'B')}")
 
 
 def offer_comparisons(survey: Survey) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rrl.agents.policy.chains import Evidence, Table, candidates
+from rrl.agents.policy.candidates import Evidence, Table, candidates
 from rrl.agents.policy.memory import Memory
 from rrl.agents.policy.pool import Tests, patterns
 from rrl.agents.policy.rules import Clause

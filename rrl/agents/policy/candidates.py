@@ -19,6 +19,7 @@ from rrl.logic.syntax import literals
 from rrl.logic.terms import Term, conjunction, variables
 
 HABITUAL = 3  # tests that are lengthened whatever they promise
+REPEAT_COST = 1.0  # as the errors change, a test is worth lengthening again
 BEAMS = 2, 2, 1  # for each further literal
 LEAST_HOPE = 25.0
 MAX_NEGATED = 30  # literals after one test
@@ -58,7 +59,8 @@ def candidates(
     """Those of the bias come first."""
     goals = [test.goal for test in tests.language.probe(tests.scope).tests]
     tables = [Table(goals, tests.language.truths(tests.scope, evidence.examples))]
-    scopes = _openings(tests, _habitual(tests, goals, used, rng), HABITUAL)
+    habitual = _habitual(tests, goals, used, rng) if evidence.slopes.any() else []
+    scopes = _openings(tests, habitual, HABITUAL)
     for width in BEAMS:
         if evidence.is_clear:
             scopes += _openings(tests, _promising(tests, tables[-1], evidence), width)
@@ -79,9 +81,10 @@ def _habitual(
 ) -> list[Term]:
     """Tests in the rules, then short ones that start at the action."""
     anchors = set(tests.scope.action.args) or set(tests.bias.state_variables)
-    others = [it for it in dict.fromkeys(tests.goals + offered) if it not in tests.lengthened]
+    others = list(dict.fromkeys(tests.goals + offered))
     others = [it for it in others if not anchors or anchors.intersection(variables(it))]
-    lots = np.array([tests.cost_of(it) for it in others]) + 1.5 * rng.random(len(others))
+    costs = [tests.cost_of(it) + REPEAT_COST * tests.lengthened[it] for it in others]
+    lots = np.array(costs) + 1.5 * rng.random(len(others))
     return [used[at] for at in rng.permutation(len(used))] + [others[at] for at in np.argsort(lots)]
 
 
