@@ -82,7 +82,10 @@ def draw(results: dict[str, dict[str, Attempt]], data: Path, path: Path) -> None
             sizes = [object_count(data / name) for name in names]
             seconds = [attempted[name].seconds for name in names]
             panel.scatter(sizes, seconds, 18, colour, marker=marker, label=label)
-        panel.set(title=domain, xscale="log", yscale="log")
+        panel.set(title=domain, xscale="log", yscale="log", ylim=(1, 100))
+        panel.tick_params(labelbottom=True)
+    for panel in panels[len(results) :]:
+        panel.remove()
     figure.supxlabel("Objects in the problem")
     figure.supylabel("CPU seconds of rrl plan")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
