@@ -1,6 +1,8 @@
 """A relation that never changes, beside one of the same types that does, may be a goal for it."""
 
+import itertools
 from collections.abc import Iterator
+from functools import partial
 
 from rrl.features.relations import Relation, letters
 from rrl.features.survey import Survey
@@ -29,13 +31,20 @@ def _pairs(survey: Survey) -> Iterator[tuple[Relation, Relation]]:
         yield from ((facts[goal], facts[state]) for goal, state in survey.declared.goals.items())
         return
     listed = [fact for fact in survey.facts if fact.types and fact not in survey.singles]
-    for goal in listed:
+    for goal in itertools.filterfalse(partial(_is_a_type, survey), listed):
         for fluent in filter(survey.is_fluent, listed):
             for state in [fluent, fluent.onto(1, 0)] if len(fluent.types) == 2 else [fluent]:
                 if goal.types == state.types and not survey.is_fluent(goal):
                     pairs = zip(*survey.writer.rows(goal, state), strict=True)
                     if any(wanted & held for wanted, held in pairs):
                         yield goal, state
+
+
+def _is_a_type(survey: Survey, fact: Relation) -> bool:
+    """Whether it holds of every object that it could."""
+    places = [it.onto(at) for it in survey.facts for at, _ in enumerate(it.types)]
+    own, *others = survey.writer.rows(fact, *(it for it in places if it.types == fact.types))
+    return bool(others) and all(all(map(frozenset.issuperset, own, rows)) for rows in others)
 
 
 def _offer_misplaced(survey: Survey, goal: Relation, state: Relation) -> None:
