@@ -34,9 +34,7 @@ def stated_quantities(survey: Survey) -> list[Relation]:
 
 def _of_partners(survey: Survey, quantities: list[Relation]) -> Iterator[Relation]:
     """An action's object may stand for another that has the number, as a door for its room."""
-    pairs = [
-        it for it in survey.facts if len(it.types) == 2 and survey.numeric.isdisjoint(it.types)
-    ]
+    pairs = [it for it in survey.facts if len({*it.types} - survey.numeric) == 2 == len(it.types)]
     for fact, quantity in itertools.product(pairs, quantities):
         for link in (fact, fact.onto(1, 0)):
             if link.types[0] in survey.chosen and link.types[1] == quantity.types[0]:
