@@ -51,7 +51,7 @@ def _by_value(given: Any) -> bytes:
     folder = Path(source).absolute().parent if source else Path.cwd()
     beside = [
         module
-        for name, module in list(sys.modules.items())
+        for name, module in sys.modules.copy().items()
         if _is_own(module) and module.__name__ == name
         if Path(vars(module)["__file__"]).absolute().is_relative_to(folder)
     ]
