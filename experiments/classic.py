@@ -23,7 +23,7 @@ DOMAINS = ("gripper", "logistics00", "visitall-opt11-strips", "zenotravel", "dri
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--domain", "domains", multiple=True, default=DOMAINS, help="A folder of the copy.")
 @click.option("--search/--no-search", default=False, help="Where the policy fails.")
-@click.option("--every", default=1, show_default=True, help="Try one test problem in so many.")
+@resuming.every_option
 @resuming.seeds_option
 @resuming.first_seed_option
 @resuming.output_option

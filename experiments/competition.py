@@ -97,7 +97,7 @@ def draw(results: dict[str, dict[str, Attempt]], data: Path, path: Path) -> None
 @click.option("--domain", "domains", multiple=True, type=click.Choice(DOMAINS), default=DOMAINS)
 @click.option("--plans/--no-plans", default=True, help="Whether to learn from the given plans.")
 @click.option("--search/--no-search", default=True, help="Where the policy fails.")
-@click.option("--every", default=1, show_default=True, help="Try one test problem in so many.")
+@resuming.every_option
 @click.option("--seconds", default=60.0, show_default=True, help="For each problem.")
 @click.option("--lama", type=click.Path(exists=True, path_type=Path), help="fast-downward.py")
 @resuming.seeds_option

@@ -13,6 +13,9 @@ import rrl
 output_option = click.option(
     "--output", type=click.Path(path_type=Path), help="[default: under results/]"
 )
+every_option = click.option(
+    "--every", default=1, show_default=True, help="Try one test problem in so many."
+)
 seeds_option = click.option("--seeds", default=3, show_default=True)
 first_seed_option = click.option("--first-seed", default=0, show_default=True)
 

@@ -12,7 +12,7 @@ from rrl.environments.trials import Trials
 from rrl.errors import InputError
 from rrl.features import Declared, Sample, derive_bias, inferred
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Fact, Situation, as_term, pack, pack_fact, split, unpack
+from rrl.logic.facts import Fact, Situation, as_term, fact_texts, pack, pack_fact, split
 from rrl.settings import SourceFile
 from rrl.task import DerivedBias, Task
 
@@ -144,8 +144,7 @@ class Environment(Task):
 
     def describe(self, episode: Episode) -> dict[str, Any]:
         """How a trace shows the start of an episode."""
-        seen = [step.situation for step in episode.steps[:1]]
-        return {"start": [str(fact) for s in seen for fact in unpack(s.facts + s.static)]}
+        return {"start": fact_texts(episode.steps[0].situation) if episode.steps else []}
 
 
 class ValueEnvironment(Environment, Generic[State]):

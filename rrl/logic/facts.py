@@ -208,3 +208,7 @@ def join_situations(situations: Iterable[Situation]) -> bytes:
 def example(facts: Iterable[Fact], action: Fact | None = None) -> Situation:
     """An example for a regressor: a set of facts and, in reinforcement learning, an action."""
     return Situation(pack(facts), NO_ACTION if action is None else pack_fact(action))
+
+
+def fact_texts(situation: Situation) -> list[str]:
+    return [str(fact) for fact in unpack(situation.facts + situation.static)]

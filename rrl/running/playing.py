@@ -11,7 +11,7 @@ from rrl.agents.episodes import follow
 from rrl.config.variants import Changes
 from rrl.environments.base import Play, Step
 from rrl.errors import InputError
-from rrl.logic.facts import Situation, unpack
+from rrl.logic.facts import Situation, fact_texts, unpack
 from rrl.running.model import Model
 from rrl.storage.layout import write_atomically
 from rrl.storage.outputs import check_destination, mark_of
@@ -69,7 +69,7 @@ def _now(play: Play) -> Situation:
 
 
 def _facts(situation: Situation) -> set[str]:
-    return set(map(str, unpack(situation.facts + situation.static)))
+    return set(fact_texts(situation))
 
 
 def _listed(facts: set[str]) -> str:

@@ -12,7 +12,7 @@ from rrl.agents.baselines import RandomPlay
 from rrl.datasets.base import FiniteSet
 from rrl.environments.base import Environment, Episode
 from rrl.errors import InputError
-from rrl.logic.facts import Situation, unpack
+from rrl.logic.facts import fact_texts, unpack
 from rrl.storage.layout import CHANCE_COLUMNS, Row
 
 _FEWEST_RANDOM, _MOST_RANDOM = 10, 50  # episodes
@@ -79,7 +79,3 @@ def trace(environment: Environment, episode: Episode, discount: float) -> dict[s
         "states": [fact_texts(step.situation) for step in episode.steps],
         "rewards": [step.reward for step in episode.steps],
     }
-
-
-def fact_texts(situation: Situation) -> list[str]:
-    return [str(fact) for fact in unpack(situation.facts + situation.static)]

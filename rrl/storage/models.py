@@ -53,12 +53,14 @@ class SavedModel(Settings):
 def _migrated(saved: SavedModel) -> SavedModel:
     """In format 1, a user's class without a method `score` was scored by its last reward, and the
     policy agent had two more settings, which bore on training alone."""
-    if saved.format == 1 and saved.agent:
+    if saved.format != 1:
+        return saved
+    if saved.agent:
         agent = {
             key: it for key, it in saved.agent.items() if key not in ("deterministic", "cautious")
         }
         saved = saved.model_copy(update={"agent": agent})
-    if saved.format == 1 and names_code(str(saved.task.get("type"))):
+    if names_code(str(saved.task.get("type"))):
         return saved.model_copy(update={"task": {"score_by": "success"} | saved.task})
     return saved
 

@@ -119,9 +119,11 @@ class Contest:
     def _rank(self) -> None:
         tried = [it for it in self.entrants if len(it.returns) >= LEAST_TRIALS]
         for entrant in self.entrants:
-            pairs = [(other.returns, entrant.returns) for other in tried if entrant.returns]
-            entrant.lag = max([0.0, *(lead(*pair) for pair in pairs)])
-            entrant.blame = max([0.0, *(_beyond_luck(*pair) for pair in pairs)])
+            entrant.lag = entrant.blame = 0.0
+            for rival in tried if entrant.returns else ():
+                lag, luck = lead(rival.returns, entrant.returns), _luck(rival, entrant)
+                entrant.lag = max(entrant.lag, lag)
+                entrant.blame = max(entrant.blame, (lag - luck) * (2 - luck))
         ready = [it for it in tried if len(it.returns) >= self._enough or it is self.leader]
         self.leader = min(ready or tried or self.entrants, key=lambda it: it.handicap)
 
@@ -136,7 +138,7 @@ def lead(one: list[float], other: list[float]) -> float:
     return gap / math.sqrt(variance * (1 / len(one) + 1 / len(other))) if variance else 0.0
 
 
-def _beyond_luck(rival: list[float], own: list[float]) -> float:
+def _luck(rival: Entrant, own: Entrant) -> float:
     """One standard error is forgiven, unless the rival is too steady for luck to play a part."""
-    luck = min(1.0, float(np.std(rival) / spread)) if (spread := np.std(own)) else 1.0
-    return (lead(rival, own) - luck) * (2 - luck)
+    spread = np.std(own.returns)
+    return min(1.0, float(np.std(rival.returns) / spread)) if spread else 1.0

@@ -26,7 +26,7 @@ def declarations(domain: Domain, problems: Sequence[Problem]) -> Declared:
     return Declared(
         {signature.literal.predicate: signature for signature in facts},
         {it.action: types[it.action.predicate] for it in domain.schemas.values()},
-        frozenset(domain.fluents | set(domain.derived)),
+        domain.changing,
         goals,
         domain.rules,
         vocabulary.names,

@@ -74,6 +74,7 @@ class Domain:
             raise definition.form.error(f"the domain {self.name} has no action")
         effects = [effect for schema in self.schemas.values() for effect in schema.effects]
         self.fluents = {each.atom.predicate for each in effects if each.kind in ("add", "delete")}
+        self.changing = frozenset(self.fluents.union(self.derived))
         self.is_probabilistic = any(effect.context.chances for effect in effects)
         self.has_rewards = any(effect.kind == "reward" for effect in effects)
 

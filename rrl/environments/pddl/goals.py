@@ -52,7 +52,7 @@ class _Grounder:
             for symbol in map(symbols.__getitem__, types):
                 self._members[symbol].append(name)
                 self._facts.add(Term(symbol, (name,)))
-        self._changing = domain.fluents | set(domain.derived)
+        self._changing = domain.changing
         self._instances = 0
 
     def literals(self, goal: Term, bindings: dict[Var, Value], holds: bool) -> Literals:

@@ -50,8 +50,7 @@ class _Operator:
         self, domain: Domain, schema: Schema, conditions: tuple[Term, ...], engine: Engine
     ) -> None:
         goals = [*schema.precondition, *conditions]
-        changing = domain.fluents | set(domain.derived)
-        static = [goal for goal in goals if changing.isdisjoint(p for p, _ in called(goal))]
+        static = [goal for goal in goals if domain.changing.isdisjoint(p for p, _ in called(goal))]
         self.needs = [goal for goal in goals if is_atom(goal) and goal.predicate in domain.fluents]
         self.adds = [
             effect.atom

@@ -190,13 +190,12 @@ _Tests = dict[Predicate, tuple[list[Var], list[tuple[Term, bool]]]]
 @lru_cache(maxsize=16)
 def _strips_tests(domain: Domain) -> _Tests | None:
     tests: _Tests = {}
-    changing = domain.fluents | set(domain.derived)
     for schema in domain.schemas.values():
         if any(e.context != Context() and e.kind in ("add", "delete") for e in schema.effects):
             return None
         literals = []
         for goal in schema.precondition:
-            if not changing.isdisjoint(predicate for predicate, _ in called(goal)):
+            if not domain.changing.isdisjoint(predicate for predicate, _ in called(goal)):
                 literal = as_literal(goal)
                 if not literal or literal[0].predicate in domain.derived:
                     return None
