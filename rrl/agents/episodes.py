@@ -13,7 +13,10 @@ def train(agent: Agent, world: Environment | Guide, rng: Random) -> Episode:
     play.episode.guided = isinstance(world, Guide)
     while not play.over:
         if isinstance(world, Guide):
-            play.take(play.place_of(world.advise(play, rng)), rng)
+            choice = play.place_of(world.advise(play, rng))
+            if world.as_good:
+                play.episode.as_good.append([*map(play.place_of, world.as_good(play))])
+            play.take(choice, rng)
         else:
             play.take(agent.explore(play.situation, rng), rng)
     agent.learn(play.episode)

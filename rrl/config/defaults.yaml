@@ -7,7 +7,7 @@
 any:
   environment:
     pddl:
-      guidance: {every: 10, traces: 8}  # random play seldom meets a goal
+      guidance: {every: 10, traces: 6}  # random play seldom meets a goal
 
 policy:
   environment:

@@ -35,6 +35,7 @@ class Episode:
     terminated: bool = False
     cut_at: Situation | None = None  # where it stood when it was truncated
     guided: bool = False
+    as_good: list[list[int]] = field(default_factory=list)  # a guide's other choices, by step
 
 
 class Play(ABC):
@@ -92,6 +93,8 @@ class Guide(NamedTuple):
 
     begin: Callable[[Random], Play]  # an episode that it can see through
     advise: Callable[[Any, Random], Fact]  # a good action, given the `Play`
+    as_good: Callable[[Any], Iterable[Fact]] | None = None  # all that it knows to do as well
+    hear_of: Callable[[Episode], None] | None = None  # the learner's own episodes
 
 
 class Environment(Task):

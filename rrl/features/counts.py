@@ -30,6 +30,8 @@ def offer_counts(survey: Survey) -> None:
             own = [f"+{name}" for name in letters(len(owner))]
             writer.declare_type(count)
             writer.mode(f"{count(*own, '-Count')}, Count > {one_of(cuts[:MAX_THRESHOLDS])}", count)
+            if exact := cuts[1:MAX_THRESHOLDS]:
+                writer.mode(count(*own, one_of(exact)), count)
             survey.quantities.append(count)
 
 

@@ -43,8 +43,8 @@ def offer_paths(survey: Survey) -> None:
 
 def _graphs(survey: Survey) -> list[_Graph]:
     found = list(_stated_graphs(survey))
-    mapped = {it.edge.types for it in found if not survey.is_fluent(it.edge)}
-    found += [it for it in _composed_graphs(survey) if it.edge.types not in mapped]
+    mapped = {it.edge.types[0] for it in found if not survey.is_fluent(it.edge)}
+    found += [it for it in _composed_graphs(survey) if mapped.isdisjoint(it.labelled[0].types)]
     found += _unions(survey, found)
     graphs: dict[Relation, _Graph] = {}
     for (edge, labelled), rows in zip(

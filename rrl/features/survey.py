@@ -126,7 +126,7 @@ class Survey:
     def singles(self) -> list[Relation]:
         """The facts of which no state has two, such as where the agent is."""
         views = [view for view in self.views if view.types]
-        singles = self.writer.select(views, lambda rows: any(rows) and is_single(rows))
+        singles = self.writer.select(views, _is_one_of_a_kind)
         whole = {view.literal.predicate for view in singles if view in self.facts}
         # A number picks out one fact only by chance: in a larger world it may not.
         return [
@@ -170,6 +170,12 @@ class Survey:
             all(action.types.count(kind) >= wanted.count(kind) for kind in wanted)
             for action in self.actions
         )
+
+
+def _is_one_of_a_kind(rows: Extension) -> bool:
+    """A fact that comes and goes, but only ever of one object, would hold of more in a world that
+    had more of them."""
+    return is_single(rows) and (all(rows) or len(frozenset().union(*rows)) > 1)
 
 
 def _is_number(value: Value) -> bool:

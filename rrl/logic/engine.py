@@ -131,6 +131,13 @@ class Engine:
         starts = [len(queries), *ends]
         return [self._out[start:end].tobytes() for start, end in zip(starts, ends, strict=False)]
 
+    def answers_fit(
+        self, queries: Sequence[Query], facts: bytes, static: bytes, words: int
+    ) -> bool:
+        """Whether the packed answers take at most so many words. It stops when they take more."""
+        out = np.empty(len(queries) + words, np.int64)
+        return self.run(machine.answer, static, facts + END, np.array(queries, np.int64), out)
+
     def run(self, kernel: Callable[..., int], static: bytes, words: bytes, *arguments: Any) -> bool:
         """Calls one of the machine's kernels until it has room. False if its output has none."""
         image = self.image

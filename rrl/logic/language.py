@@ -63,12 +63,13 @@ class Language:
             self._tests[key] = self.engine.compile_test(goals, of_state, of_action)
         return self._tests[key]
 
-    def probe(self, scope: Scope) -> Probe:
-        key = scope.signature, tuple(scope.path_to(scope.introduced))
+    def probe(self, scope: Scope, linked: bool = False) -> Probe:
+        """With `linked`, of only those candidates that use a variable from the scope's path."""
+        key = scope.signature, linked, tuple(scope.path_to(scope.introduced))
         if key not in self._probes:
             # Candidates that bear on the same part of the path share its solutions.
             by_path: dict[Term, list[_Candidates]] = {}
-            for alike in self._candidates_in(scope):
+            for alike in self._candidates_in(scope, linked):
                 by_path.setdefault(conjunction(scope.path_to(alike.used)), []).append(alike)
             groups = [each for it in by_path.items() for each in self._groups(scope, *it)]
             self._probes[key] = self._placed(list(chain(*by_path.values())), groups)
@@ -98,12 +99,14 @@ class Language:
             by_clock.setdefault(clock, []).append(pack)
         return ([*self._paths[key], clock, len(packs), *packs] for clock, packs in by_clock.items())
 
-    def _candidates_in(self, scope: Scope) -> list[_Candidates]:
-        key = scope.signature
+    def _candidates_in(self, scope: Scope, linked: bool) -> list[_Candidates]:
+        key = scope.signature, linked
         if key not in self._candidates:
             by_use: dict[tuple[Var, ...], list[Test]] = {}
             for test, own in map(self._with_variables, candidates(scope)):
                 by_use.setdefault(tuple(v for v in scope.introduced if v in own), []).append(test)
+            if linked:
+                by_use.pop((), None)
             self._candidates[key] = [
                 self._in_packs(scope, used, by_use[used]) for used in sorted(by_use, key=len)
             ]
@@ -174,11 +177,10 @@ class Language:
         return visits, truths
 
     def truths(
-        self, scope: Scope, situations: Sequence[Situation], chosen: Sequence[Test] | None = None
+        self, scope: Scope, situations: Sequence[Situation], probe: Probe | None = None
     ) -> Flags:
-        """Which candidates hold for each of some examples that reach a scope. At a root, they may
-        be chosen tests."""
-        probe = self.probe(scope) if chosen is None else self.probe_of(scope, [chosen])
+        """Which candidates, or which tests of a probe, hold for examples that reach a scope."""
+        probe = probe or self.probe(scope)
         nodes = np.array([[0, 0, 0, probe.address]], np.int64)
         roots = self.roots([(scope.action, 0)])
         return self.descend(situations, roots, nodes, machine.WITH_PROBES, 1, len(probe.tests))[1]

@@ -14,7 +14,7 @@ from rrl.config.resolved import REINFORCEMENT, Briefing, RunConfig, Stage
 from rrl.config.starting import briefing_from
 from rrl.config.tasks import Tasks
 from rrl.datasets.base import FiniteSet
-from rrl.environments.base import Episode
+from rrl.environments.base import Episode, Guide
 from rrl.errors import InputError
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
@@ -122,6 +122,8 @@ class _Run:
             for step in steps if self.config.learning.learns else ():
                 is_guided = guidance and step % guidance.every < guidance.traces
                 episode = episodes.train(self.learner, guide if is_guided else task, self.rng)
+                if isinstance(guide, Guide) and guide.hear_of and not is_guided:
+                    guide.hear_of(episode)
                 self.training_steps += len(episode.steps)
                 self.progress(step / self.config.length)
 

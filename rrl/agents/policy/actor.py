@@ -69,6 +69,8 @@ class Actor:
         if len(self._good):
             unlike = np.clip((self._gaps(rows.likeness) - ALIKE) / (UNLIKE - ALIKE), 0, 1)
             regrets = unlike + OWN_SHARE * regrets / (regrets.mean() or 1)
+            stuck = self.memory.taken[self.memory.steps.stuck]
+            regrets[stuck] = np.maximum(regrets[stuck], WORSE)
             regrets[self._good] = 0
             regrets[self._worse] = np.maximum(regrets[self._worse], WORSE)
         return regrets
@@ -125,7 +127,8 @@ class Actor:
             self.precision = self.noise * np.clip(
                 PRECISION / np.sqrt(weights.sum()), LEAST_PRECISION, 1
             )
-        self._good, self._worse = self.memory.taken[good], self.memory.taken[worse]
+        self._good = np.union1d(self.memory.taken[good], np.flatnonzero(rows.endorsed))
+        self._worse = self.memory.taken[worse & ~rows.endorsed[self.memory.taken]]
         _fade(self._imitation, rows.likeness, own.fading)
         if imitated.any():
             for number in range(own.rounds):
@@ -157,13 +160,14 @@ class Actor:
         return gradient
 
     def _of_imitation(self, imitated: Floats) -> Floats:
-        """Any of the actions that were taken in a state will do."""
+        """Any of the actions that were taken in a state will do. Those that a guide endorses are
+        all to be learned, as each may be the only one left in some other state."""
         memory, rows, firsts = self.memory, self.memory.rows, self.memory.states.first
         taken = np.bincount(memory.taken, imitated, rows.size)
         weights = np.repeat(np.maximum.reduceat(np.minimum(taken, 1), firsts), memory.widths)
         masses = rows.actions * np.exp(-np.minimum(self._gaps(rows.likeness), 50))
         chances = self._shares(masses)
-        slopes = self._shares(masses * (taken > 0)) - chances
+        slopes = self._shares(np.where(rows.endorsed, rows.actions, masses * (taken > 0))) - chances
         curvatures = np.maximum(chances * (1 - chances), np.abs(slopes) / 3)
         weights *= max(GUIDE_WEIGHT, LEAST_EVIDENCE / weights[firsts].sum())
         return np.asarray(weights * np.array([slopes, curvatures]))

@@ -19,6 +19,7 @@ from rrl.agents.policy.pool import Pool
 from rrl.agents.policy.recruiting import recruit
 from rrl.agents.policy.rules import Policy
 from rrl.agents.policy.settings import PolicySettings
+from rrl.agents.policy.starts import Trial
 from rrl.compilation import Floats
 from rrl.environments.base import Episode
 from rrl.learner import Format, ModelSize
@@ -53,7 +54,7 @@ class PolicyLearning(Agent):
     def _begin_task(self) -> None:
         self.critic = Critic(self.memory, self.settings, self._generator)
         self.explorer = Explorer(self.actor, self.settings, self._rng)
-        self._age = self._updated = self._refitted = self._new_steps = 0
+        self._age = self._updated = self._refitted = self._new_steps = self._guided = 0
         self._recruited: int | None = None
 
     def predict(self, situations: Sequence[Situation]) -> Floats:
@@ -86,7 +87,10 @@ class PolicyLearning(Agent):
             is_inherited = trial is not None and trial.clauses is None
             self.memory.record(episode, self._episodes, chances, episode.guided or is_inherited)
             if trial and not episode.terminated and self.explorer.usually_beats(episode):
-                self.memory.steps.stuck[-len(episode.steps) :] = True
+                self.memory.mark_circles(len(episode.steps))
+            if episode.guided:
+                self._guided += 1
+                self.contest.starts.hear_of(Trial.of(episode))
             self._new_steps += len(episode.steps)
             self.explorer.hear_of(episode, explored=bool(chances) and not trial)
         if trial:
@@ -103,6 +107,7 @@ class PolicyLearning(Agent):
     def announce(self) -> None:
         """The rules stay until better ones are found, but the evidence starts again."""
         self.memory.keep(self.memory.steps.episode > self._episodes - KEPT_AT_A_CHANGE)
+        self.memory.rows.endorsed[:] = False
         self.actor.doubt()
         self.contest.forget_returns()
         self._begin_task()
@@ -112,7 +117,7 @@ class PolicyLearning(Agent):
         steps, longest = self.memory.steps, self.settings.half_life
         enough = HALF_LIFE_STEPS / self.explorer.episode_length
         own = min(longest, max(LEAST_HALF_LIFE, HALF_LIFE_SHARE * self._age, enough))
-        weights: Floats = 0.5 ** (
+        weights: Floats = steps.share * 0.5 ** (
             (self._episodes - steps.episode) / np.where(steps.guided, longest, own)
         )
         return weights
@@ -123,7 +128,7 @@ class PolicyLearning(Agent):
         steps, weights = self.memory.steps, self._weights()
         visits, stuck = (
             np.bincount(steps.state, each, self.memory.states.size)
-            for each in (weights, weights * steps.stuck)
+            for each in (weights, weights * steps.stuck / steps.share)
         )
         return np.asarray(np.sqrt(visits) + np.minimum(stuck, MOST_STUCK))
 
@@ -165,7 +170,12 @@ class PolicyLearning(Agent):
         sample = Distillation(self.memory, regrets, weights, self.settings, self._generator)
         earlier = [it.clauses for it in self.contest.entrants if it.clauses is not None]
         entrants = [Entrant(sample.policy(it), it) for it in sample.fits(earlier, self._refits)]
-        self.contest.enter(entrants, sample.loss, self.settings.trials * waited)
+        if leader := self.contest.leader.clauses:
+            self.contest.leader.policy = sample.policy(leader)
+        # A guide's episodes leave less need to explore.
+        trials = self.settings.trials * (waited + self._guided)
+        self.contest.enter(entrants, sample.loss, trials)
+        self._guided = 0
 
     def size(self) -> ModelSize:
         policy = self.contest.leader.policy

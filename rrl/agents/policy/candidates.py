@@ -54,16 +54,20 @@ class Evidence(NamedTuple):
 
 
 def candidates(
-    tests: Tests, evidence: Evidence, used: Sequence[Term], rng: np.random.Generator
+    tests: Tests, evidence: Evidence, used: Sequence[Term], effort: float, rng: np.random.Generator
 ) -> Table:
-    """Those of the bias come first."""
+    """Those of the bias come first. `effort` is the share of a full search to be made."""
+
+    def narrowed(width: int) -> int:
+        return width if effort >= 1 else int(effort * width + rng.random())
+
     goals = [test.goal for test in tests.language.probe(tests.scope).tests]
     tables = [Table(goals, tests.language.truths(tests.scope, evidence.examples))]
     habitual = _habitual(tests, goals, used, rng) if evidence.slopes.any() else []
-    scopes = _openings(tests, habitual, HABITUAL)
+    scopes = _openings(tests, habitual, narrowed(HABITUAL))
     for width in BEAMS:
         if evidence.is_clear:
-            scopes += _openings(tests, _promising(tests, tables[-1], evidence), width)
+            scopes += _openings(tests, _promising(tests, tables[-1], evidence), narrowed(width))
         if not scopes:
             break
         tables.append(_joined([_continued(tests, it, evidence) for it in scopes]))
@@ -117,10 +121,10 @@ def _openings(tests: Tests, goals: Iterable[Term], count: int) -> list[Scope]:
 
 def _continued(tests: Tests, below: Scope, evidence: Evidence) -> Table:
     """A test with each literal on its new variables, and with the negations of the plainest."""
-    language, new, examples = tests.language, set(below.introduced), evidence.examples
-    following, truths = language.probe(below).tests, language.truths(below, examples)
+    language, examples = tests.language, evidence.examples
+    probe = language.probe(below, linked=True)
+    following, truths = probe.tests, language.truths(below, examples, probe)
     places = np.flatnonzero(truths.any(axis=0)).tolist()
-    places = [at for at in places if new.intersection(variables(following[at].goal))]
     endings = [following[at].goal for at in places]
     plain = [it for it in endings if evidence.is_clear and {*it.args} <= {*below.types}]
     plain.sort(key=lambda it: (len(it.args), tests.cost_of(it)))
@@ -130,5 +134,6 @@ def _continued(tests: Tests, below: Scope, evidence: Evidence) -> Table:
         for ending in endings + negated
         for goal in tests.apart([conjunction(literals(below.path[-1]) + literals(ending))])
     ]
-    of_negated = language.truths(tests.scope, examples, list(map(Test, goals[len(endings) :])))
+    probe = language.probe_of(tests.scope, [list(map(Test, goals[len(endings) :]))])
+    of_negated = language.truths(tests.scope, examples, probe)
     return Table(goals, np.hstack([truths[:, places], of_negated]))

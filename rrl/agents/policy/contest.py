@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rrl.agents.policy.rules import Clause, Policy
+from rrl.agents.policy.starts import Starts, Trial
 from rrl.environments.base import Episode
 
 LEAST_TRIALS = 4
@@ -16,7 +17,6 @@ MAX_ENTRANTS = 6
 WATCH_EVERY = 10  # episodes, between those that the leader always plays
 STREAK = 6
 INHERITED_LOSS = 0.8  # of restored rules, against the best fit: they have to be outplayed
-PATIENCE = 0.995  # of two lists that earn the same, the quicker wins
 RECENT = 80  # returns that count
 
 
@@ -25,7 +25,8 @@ class Entrant:
     policy: Policy
     clauses: tuple[Clause, ...] | None = None  # none for a policy that was restored
     loss: float = math.inf
-    returns: list[float] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
+    returns: list[float] = field(default_factory=list)  # of those, as from an average start
     lag: float = 0.0  # behind the best in play, in standard errors
     blame: float = 0.0  # the part of that which is not put down to luck
 
@@ -43,6 +44,7 @@ class Contest:
 
     def __init__(self, first: Entrant, trials: float = 0) -> None:
         self.entrants, self.leader = [first], first
+        self.starts = Starts()
         self._trials_left, self._enough, self._episodes = trials, float(LEAST_TRIALS), 0
 
     def enter(
@@ -91,8 +93,7 @@ class Contest:
         return None if is_idle or len(chosen.returns) >= RECENT else chosen
 
     def record(self, entrant: Entrant, episode: Episode) -> None:
-        total = sum(step.reward * PATIENCE**time for time, step in enumerate(episode.steps))
-        entrant.returns = [*entrant.returns, total][-RECENT:]
+        entrant.trials = [*entrant.trials, Trial.of(episode)][-RECENT:]
         self._rank()
 
     def _poor_streak(self) -> int:
@@ -113,10 +114,14 @@ class Contest:
         return self._poor_streak() == STREAK
 
     def forget_returns(self) -> None:
+        self.starts = Starts()
         for entrant in self.entrants:
-            entrant.returns = []
+            entrant.trials, entrant.returns = [], []
 
     def _rank(self) -> None:
+        levelled = self.starts.returns([it.trials for it in self.entrants])
+        for entrant, returns in zip(self.entrants, levelled, strict=True):
+            entrant.returns = returns
         tried = [it for it in self.entrants if len(it.returns) >= LEAST_TRIALS]
         for entrant in self.entrants:
             entrant.lag = entrant.blame = 0.0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rrl.agents.policy.induction import Choices, Induction, Rule, Rules
 from rrl.agents.policy.memory import Memory
@@ -19,10 +20,26 @@ NEGATION_COST = 0.1
 PRICE = 0.04  # of a test, as a share of the noise
 LEAST_NOISE, MOST_NOISE = 0.015, 0.25  # as shares of the regret of random play
 LEAST_STATES = 0.3  # whose regret a test must remove, at the least
-CLOSE, SHORT = 0.5, 2.5  # times the price, for the two lists of a fit
+# A factor on the price, and a surcharge on a rule's further conditions: for the close fit, for the
+# short one, and for choosing among lists. Such conditions often only copy a planner's habits.
+USUAL = (0.5, 0), (2.5, 0), (1, 0)
+OF_PLANS = (0.5, 0), (0.7, 10), (0.8, 3)
+LAST_RESORT = 0.12  # the factor for rules that complete a list
 TOLERANCES = 0.15, 0.4  # of new starts, in turn
+ALONE = 0.5  # the share of states in which just one endorsed action is shown
 
 Clauses = tuple[Clause, ...]
+
+
+def _hidden(memory: Memory, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """In some states, all endorsed rows but one. Or else rules could put off some jobs for good,
+    as long as the samples offer others."""
+    endorsed, firsts = memory.rows.endorsed, memory.states.first
+    if not endorsed.any():
+        return endorsed
+    lots = rng.random(len(endorsed)) * endorsed
+    winning = np.maximum.reduceat(lots, firsts) * (rng.random(len(firsts)) < ALONE)
+    return np.asarray(endorsed & (lots < np.repeat(winning, memory.widths)))
 
 
 class Distillation:
@@ -45,14 +62,15 @@ class Distillation:
         number[states] = np.arange(len(states))
         self._conditions: list[list[Condition]] = []
         self._column_of: list[dict[Condition, int]] = []
-        kinds = []
+        kinds, is_shown = [], (number[state_of] >= 0) & ~_hidden(memory, rng)
         for kind, tests in enumerate(self.pool.kinds):
-            rows = np.flatnonzero((memory.rows.kind == kind) & (number[state_of] >= 0))
+            rows = np.flatnonzero((memory.rows.kind == kind) & is_shown)
             table, prices = self._tabulate(tests, memory.rows.truths[rows, : len(tests.goals)])
             counts = memory.rows.actions[rows]
             kinds.append(Choices(number[state_of[rows]], counts, regrets[rows], table, prices))
         self._induction = Induction(kinds, weights, settings.max_leaves - 1, settings.beam)
         self._penalty = settings.penalty
+        self._follows_plans = bool(memory.rows.endorsed.any())
         self._states_per_weight = len(states) / (weights.sum() or 1)
 
     def _tabulate(self, tests: Tests, truths: Flags) -> tuple[Flags, Floats]:
@@ -82,17 +100,26 @@ class Distillation:
     def fits(self, earlier: Sequence[Clauses], turn: int) -> list[Clauses]:
         """A close fit, from the best earlier list or from a new start, and a shorter one."""
         induction, known = self._induction, list(map(self._rules, earlier))
-        self._set_price(known, CLOSE)
+        for_close, for_short, for_choosing = OF_PLANS if self._follows_plans else USUAL
+        self._set_price(known, *for_close)
         starts = min(known, key=induction.loss, default=()), induction.cover(TOLERANCES[turn % 2])
         found = [induction.improve(start) for start in starts]
-        self._set_price(found + known, CLOSE)
+        self._set_price(found + known, *for_close)
         close = induction.improve(min(found, key=induction.loss))
-        self._set_price([close, *known], SHORT)
+        self._set_price([close, *known], *for_short)
         short = induction.improve(min([close, *found, *known], key=induction.loss))
-        self._set_price([close, *known], 1)
+        self._set_price([close, *known], *for_choosing)
         return [self._clauses(close), self._clauses(short)]
 
-    def _set_price(self, known: Sequence[Rules], factor: float) -> None:
+    def _completed(self, clauses: Clauses) -> Clauses:
+        """A last resort need not prove itself as other rules must: it only replaces chance."""
+        induction, rules = self._induction, self._rules(clauses)
+        price, induction.price = induction.price, LAST_RESORT * self._induction.price
+        longer = induction.completed(rules)
+        induction.price = price
+        return clauses + self._clauses(longer[len(rules) :])
+
+    def _set_price(self, known: Sequence[Rules], factor: float, surcharge: float) -> None:
         """The regret that no list removes is mostly the actor's noise. The more there is of it,
         the more a test must gain to be believed."""
         at_random = self._induction.regret(())
@@ -100,6 +127,7 @@ class Distillation:
         price = PRICE * (min(left, MOST_NOISE * at_random) + LEAST_NOISE * at_random)
         price = max(price, LEAST_STATES * at_random / (self._induction.weights.sum() or 1))
         self._induction.price = factor * self._penalty * price or 1.0
+        self._induction.surcharge = surcharge
 
     def _clauses(self, rules: Rules) -> Clauses:
         return tuple(
@@ -109,6 +137,7 @@ class Distillation:
 
     def policy(self, clauses: Clauses) -> Policy:
         policy = Policy(self.pool.language)
+        clauses = self._completed(clauses) if self._follows_plans else clauses
         shares = self._induction.shares(self._rules(clauses))
         for place, ((kind, conditions), share) in enumerate(zip(clauses, shares, strict=True)):
             ordered = sorted(conditions, key=lambda condition: not condition.holds)

@@ -52,6 +52,7 @@ class Induction:
         totals = np.sum([self._sums(each, np.arange(len(each.state))) for each in kinds], axis=0)
         self._at_random: Floats = totals[1] / totals[0]
         self.price = 0.0
+        self.surcharge = 0.0  # on each condition of a rule but its first
 
     def _sums(self, choices: Choices, rows: Ints) -> Floats:
         states, counts = choices.state[rows], choices.counts[rows]
@@ -82,7 +83,8 @@ class Induction:
 
     def _cost(self, rule: Rule) -> float:
         costs = self.kinds[rule.kind].costs
-        return RULE_COST + sum(costs[column] for column in rule.conditions)
+        further = self.surcharge * len(rule.conditions[1:])
+        return RULE_COST + further + sum(costs[column] for column in rule.conditions)
 
     def regret(self, rules: Rules) -> float:
         return float(self.weights @ self._regrets(rules))
@@ -99,15 +101,25 @@ class Induction:
         """Rule after rule, each for the most states where it has little of chance's regret."""
         rules: Rules = ()
         while len(rules) < self.max_rules:
-            weights, allowed = self._left_by(rules), tolerance * self._at_random
-            found = [
-                self._grown(Rule(kind, ()), weights, allowed) for kind in range(len(self.kinds))
-            ]
-            gain, rule = max(found)
+            gain, rule = self._best_new(self._left_by(rules), tolerance * self._at_random)
             if gain + (1 - tolerance) * self.price * self._cost(rule) <= 0:
                 break
             rules += (rule,)
         return rules
+
+    def completed(self, rules: Rules) -> Rules:
+        """With further rules at the end, for the states in which none applies."""
+        while len(rules) < self.max_rules:
+            gain, rule = self._best_new(self._left_by(rules), self._at_random)
+            if gain <= 0:
+                break
+            rules += (rule,)
+        return rules
+
+    def _best_new(self, weights: Floats, otherwise: Floats) -> tuple[float, Rule]:
+        return max(
+            self._grown(Rule(kind, ()), weights, otherwise) for kind in range(len(self.kinds))
+        )
 
     def improve(self, rules: Rules) -> Rules:
         loss = self.loss(rules)
@@ -125,8 +137,17 @@ class Induction:
         for place, rule in enumerate(rules):
             others = rules[:place] + rules[place + 1 :]
             yield others
-            yield from (_with(others, at, rule) for at in range(len(rules)) if at != place)
+            yield _with(others, self._best_place(others, rule), rule)
             yield from (_with(others, place, shorter) for shorter in _shortened(rule))
+
+    def _best_place(self, rules: Rules, new: Rule) -> int:
+        own = self._outcome(new)
+        gains = np.zeros(len(rules) + 1)  # of a place over the next
+        outcomes, left = list(map(self._outcome, rules)), self.weights * own.applies
+        for place, other in enumerate(outcomes):
+            gains[place] = (left * other.applies) @ (other.regrets - own.regrets)
+            left = left * ~other.applies
+        return int(np.argmax(np.cumsum(gains[::-1])[::-1]))
 
     def _refined(self, rules: Rules) -> Iterator[Rules]:
         """With a condition added to one rule, or put in the place of another; then all at once."""
@@ -163,7 +184,8 @@ class Induction:
             promising: dict[float, Rule] = {}
             for rule in beam:
                 gains, hopes = _try_columns(*choices[:4], self._rows(rule), weights, otherwise)
-                prices = self.price * (self._cost(rule) + choices.costs)
+                cost = self._cost(rule) + self.surcharge * bool(rule.conditions)
+                prices = self.price * (cost + choices.costs)
                 column = int(np.argmax(net := gains - prices))
                 if net[column] > best[0] + 1e-4 * self.price:
                     best = float(net[column]), _and(rule, column)

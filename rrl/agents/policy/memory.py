@@ -20,6 +20,7 @@ from rrl.regressors.graphs import GraphMaker
 END = -1  # the state after an episode's last step
 FAINTEST = 0.1  # the least weight of a step worth keeping
 ROWS_PER_STEP = 3  # what a step counts for against the limit
+CIRCLES = 3
 MAX_SITUATIONS = 50_000  # that are known again without working out their key
 
 
@@ -45,6 +46,7 @@ class Memory:
             remoteness=np.zeros(0),  # the steps from here to an action not yet tried
             advantage=np.zeros(0),
             likeness=np.zeros(0),  # to the steps that are imitated
+            endorsed=np.zeros(0, np.bool_),  # by a guide that names all its good choices
         )
         self.steps = Columns(
             state=_ints(),
@@ -55,6 +57,7 @@ class Memory:
             time=_ints(),
             terminated=np.zeros(0, np.bool_),
             stuck=np.zeros(0, np.bool_),  # of rules on trial that went round in circles
+            share=np.zeros(0),  # of a step's usual weight
             guided=np.zeros(0, np.bool_),
             imitated=np.zeros(0, np.bool_),
         )
@@ -132,6 +135,8 @@ class Memory:
         choices = [
             places[step.choice] for (_, places), step in zip(met, episode.steps, strict=True)
         ]
+        for (state, places), as_good in zip(met, episode.as_good, strict=False):
+            self.rows.endorsed[self.rows_of(state)][[places[it] for it in as_good]] = True
         steps, new = self.steps, self.steps.grow(len(states))
         steps.state[new], steps.choice[new], steps.following[new] = (
             states,
@@ -142,12 +147,26 @@ class Memory:
         steps.episode[new], steps.time[new] = number, np.arange(len(states))
         steps.terminated[new.stop - 1] = episode.terminated
         steps.guided[new], steps.imitated[new] = episode.guided, imitated
+        steps.share[new] = self._share_of(episode)
         certain = (
             np.arange(self.situations[s].choices) == c for s, c in zip(states, choices, strict=True)
         )
         joined = np.concatenate(chances or list(certain))
         new = self.chances.grow(len(joined))
         self.chances.chance[new] = joined
+
+    def mark_circles(self, length: int) -> None:
+        """Of so many last steps, those that were taken again and again."""
+        _, alike, counts = np.unique(self.taken[-length:], return_inverse=True, return_counts=True)
+        self.steps.stuck[-length:] = counts[alike] >= CIRCLES
+
+    def _share_of(self, episode: Episode) -> float:
+        """Aimless episodes are long, and must not crowd out a guide's short ones."""
+        steps = self.steps
+        guided = np.count_nonzero(steps.guided & (steps.time == 0))
+        if episode.guided or episode.terminated or not guided:
+            return 1.0
+        return float(min(1, np.count_nonzero(steps.guided) / guided / len(episode.steps)))
 
     @property
     def taken(self) -> Ints:
@@ -183,8 +202,7 @@ class Memory:
         return examples
 
     def take_up_new_tests(self) -> None:
-        self.pool.link()
-        self.rows.replace("truths", self.pool.truths(self.situations)[1])
+        self.rows.replace("truths", self.pool.widened(self.rows.truths, self.situations))
         self._index()
 
     def make_room(self, weights: Floats, max_rows: int) -> bool:

@@ -1,6 +1,7 @@
 """The tests in use: for each kind of action, a list of queries that stand on their own."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -19,6 +20,7 @@ from rrl.logic.terms import Predicate, Term, Var, is_anonymous, substitute, subt
 
 NAME_COST = 0.2
 RULE_COST = 0.22
+LONG = 1.5  # further rules add ever less: they were given, and not chosen to fit
 PART_COSTS = {"aggregate_all": 1.0, "\\+": 0.3}
 
 
@@ -46,9 +48,10 @@ class Costs:
     def _of_definition(self, predicate: Predicate) -> float:
         clauses = self._rules.clauses
         needed = sorted(self._rules.needed_by([predicate]) & clauses.keys())
-        return sum(
+        length = sum(
             RULE_COST + sum(_of_parts(it.body) for it in clauses[each][:2]) for each in needed
         )
+        return length if length <= LONG else LONG + math.log(length / LONG) / 2
 
 
 def _of_parts(goal: Term) -> float:
@@ -116,18 +119,40 @@ class Pool:
         self.language, costs = Language(bias), Costs(bias, number_cost)
         self.kinds = [Tests(self.language, action, costs) for action in bias.actions]
         self._starts = self.language.roots([(it, kind) for kind, it in enumerate(bias.actions)])
-        self._nodes = np.zeros((len(self.kinds), 4), np.int64)
         self.link()
 
     def link(self) -> None:
         """Brings `truths` up to date with the tests that have joined."""
-        probes = (self.language.probe_of(tests.scope, tests.batches) for tests in self.kinds)
-        self._nodes[:, machine.PROBE] = [probe.address for probe in probes]
+        self._nodes = self._probing([tests.batches for tests in self.kinds])
+        self._linked = [len(tests.batches) for tests in self.kinds]
         self.width = max(len(tests.goals) for tests in self.kinds)
+
+    def _probing(self, batches: Sequence[Sequence[list[Test]]]) -> Ints:
+        nodes = np.zeros((len(self.kinds), 4), np.int64)
+        for node, tests, own in zip(nodes, self.kinds, batches, strict=True):
+            node[machine.PROBE] = self.language.probe_of(tests.scope, own).address
+        return nodes
+
+    def widened(self, truths: Flags, situations: Sequence[Situation]) -> Flags:
+        """Their table of truths, with columns for the tests that have joined since it was made."""
+        fresh = [it.batches[done:] for it, done in zip(self.kinds, self._linked, strict=True)]
+        counts = [sum(map(len, batches)) for batches in fresh]
+        kinds, new = self._descend(situations, self._probing(fresh), max(counts))
+        self.link()
+        table = np.pad(truths, [(0, 0), (0, self.width - truths.shape[1])])
+        for kind, (tests, count) in enumerate(zip(self.kinds, counts, strict=True)):
+            rows, end = kinds == kind, len(tests.goals)
+            table[rows, end - count : end] = new[rows, :count]
+        return table
 
     def truths(self, situations: Sequence[Situation]) -> tuple[Ints, Flags]:
         """The kind of each action, and its row of truths."""
+        return self._descend(situations, self._nodes, self.width)
+
+    def _descend(
+        self, situations: Sequence[Situation], nodes: Ints, width: int
+    ) -> tuple[Ints, Flags]:
         visits, truths = self.language.descend(
-            situations, self._starts, self._nodes, machine.WITH_PROBES, 1, self.width
+            situations, self._starts, nodes, machine.WITH_PROBES, 1, width
         )
         return visits[:, 0], truths

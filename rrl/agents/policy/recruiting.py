@@ -19,7 +19,9 @@ from rrl.logic.terms import Term
 
 SIMPLEST_SHARE = 0.4  # of a full pool
 BEST_OF_A_ROUND, LEAST_GAIN = 12, 6.0
-SAMPLED_ROWS, ROWS_PER_STATE = 2000, 12
+SAMPLED_ROWS, ROWS_PER_STATE = (700, 2000), 12
+TRUTHS = 600_000  # rows times candidates: a large bias is tried on fewer rows
+FULL_SEARCHES = 3  # more kinds of action than this share the effort, by their errors
 
 
 def recruit(
@@ -28,13 +30,20 @@ def recruit(
     """Says whether any test has joined."""
     before = [len(tests.goals) for tests in memory.pool.kinds]
     is_guided = bool(memory.steps.guided.any())
+    errors = np.bincount(memory.rows.kind, np.abs(gradient[0]), len(before))
+    efforts = np.minimum(FULL_SEARCHES * errors / (errors.sum() or 1), 1)
     for kind, tests in enumerate(memory.pool.kinds):
-        rows, weights = _sample(memory, kind, gradient, rng)
+        effort = 1 if len(before) <= FULL_SEARCHES else efforts[kind]
+        if tests.lengthened and effort < 1 and rng.random() > 2 * effort:
+            continue
+        affordable = TRUTHS / max(len(tests.language.probe(tests.scope).tests), 1)
+        size = np.clip(affordable * effort, *SAMPLED_ROWS)
+        rows, weights = _sample(memory, kind, gradient, int(size), rng)
         if len(rows) and len(tests.goals) < most:
             used = [it.goal for rule in in_use if rule.kind == kind for it in rule.conditions]
             slopes, curvatures = weights * gradient[:, rows]
             evidence = Evidence(memory.examples(rows), slopes, curvatures, is_guided)
-            table = candidates(tests, evidence, used, rng)
+            table = candidates(tests, evidence, used, effort, rng)
             chosen = _choose(tests, table, evidence, memory.rows.truths[rows], most)
             tests.add(tests.inherited + chosen[: most - len(tests.goals)])
     if has_grown := before != [len(tests.goals) for tests in memory.pool.kinds]:
@@ -43,16 +52,16 @@ def recruit(
 
 
 def _sample(
-    memory: Memory, kind: int, gradient: Floats, rng: np.random.Generator
+    memory: Memory, kind: int, gradient: Floats, size: int, rng: np.random.Generator
 ) -> tuple[Ints, Floats]:
     """Rows of one kind, mostly from states with errors, and how many each stands for."""
     is_own, firsts = memory.rows.kind == kind, memory.states.first
     counts = np.minimum(np.add.reduceat(is_own, firsts, dtype=np.int64), ROWS_PER_STATE)
     sizes = (np.abs(gradient[0]) + 0.05) * is_own
     errors = np.add.reduceat(sizes, firsts) / np.maximum(memory.widths / ROWS_PER_STATE, 1) ** 0.5
-    states, _ = priority_sample(errors, counts, SAMPLED_ROWS, rng)
+    states, _ = priority_sample(errors, counts, size, rng)
     sizes *= np.isin(memory.state_of_rows, states)
-    return priority_sample(sizes, np.ones_like(memory.rows.kind), SAMPLED_ROWS, rng)
+    return priority_sample(sizes, np.ones_like(memory.rows.kind), size, rng)
 
 
 def _choose(tests: Tests, table: Table, evidence: Evidence, known: Flags, most: int) -> list[Term]:

@@ -9,6 +9,7 @@ from rrl.compilation import Floats
 from rrl.environments.base import Episode
 
 MAX_STEPS = 200_000  # that are remembered, however long the episodes
+RARE = 0.5  # as a share of the recent episodes
 
 
 @dataclass(eq=False, slots=True)
@@ -32,12 +33,15 @@ class Replay:
             return [lesson]
         self._remember(lesson)
         again = rng.choices(self._recent, k=own.replay)
-        if self._rewarded:
-            again += rng.choices(self._rewarded, k=own.replay_rewarded)
+        rewarded = rng.choices(self._rewarded, k=own.replay_rewarded) if self._rewarded else []
         if own.replay_steps is None:
-            return [lesson, *again]
-        lessons = [lesson]
-        for other in rng.sample(again, len(again)):
+            return [lesson, *again, *rewarded]
+        # A rare success is worth its steps, however long the episodes are.
+        are_rare = len(self._rewarded) < RARE * len(self._recent)
+        lessons, optional = (
+            ([lesson, *rewarded], again) if are_rare else ([lesson], again + rewarded)
+        )
+        for other in rng.sample(optional, len(optional)):
             if sum(len(each.episode.steps) for each in lessons) <= own.replay_steps:
                 lessons.append(other)
         return lessons

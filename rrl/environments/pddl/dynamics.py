@@ -101,6 +101,13 @@ class Dynamics:
         blocks = self._engine.answers(queries, state.facts + marks, state.problem.static)
         return Actions(blocks, self._widths)
 
+    def has_more_actions(self, state: State, than: int) -> bool:
+        """Roughly: each counts as one of the kind with the most arguments."""
+        words = than * max(self._widths) // 8
+        return not self._engine.answers_fit(
+            self._listings, state.facts, state.problem.static, words
+        )
+
     @cached_property
     def _sparing_listings(self) -> list[Query]:
         queries = []

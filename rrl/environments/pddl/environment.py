@@ -14,14 +14,15 @@ from pydantic import Field
 from rrl.environments.base import Episode, Guide, ValueEnvironment, ValuePlay
 from rrl.environments.overlap import overlap
 from rrl.environments.pddl.actions import Actions
+from rrl.environments.pddl.adviser import Adviser
 from rrl.environments.pddl.bias import declarations
 from rrl.environments.pddl.domain import read_domain
 from rrl.environments.pddl.dynamics import Dynamics, State
-from rrl.environments.pddl.guides import Adviser, Solution, search_solutions, trimmed
 from rrl.environments.pddl.planner import Follow, Planner
 from rrl.environments.pddl.plans import problem_of, read_plan
 from rrl.environments.pddl.plays import Attempt, CertainPlay, PddlPlay
 from rrl.environments.pddl.problem import Problem, read_problems
+from rrl.environments.pddl.solutions import Solution, search_solutions, trimmed
 from rrl.environments.pddl.twins import twins_if_needed
 from rrl.errors import InputError
 from rrl.features import Declared, Sample
@@ -55,6 +56,7 @@ class Pddl(ValueEnvironment[State]):
         if not self.problems:
             raise InputError(f"{settings.problems[0].name} holds only a domain, and no problem")
         self._starts = {problem: self.dynamics.start(problem) for problem in self.problems}
+        self._by_size = sorted(self.problems, key=lambda problem: problem.size)
         self._twins = cache(lambda problem: twins_if_needed(self.dynamics, self._starts[problem]))
         self._skipped_plans: list[str] = []
         self._has_goals = all(problem.has_goal for problem in self.problems)
@@ -83,7 +85,9 @@ class Pddl(ValueEnvironment[State]):
         return notes
 
     def reset(self, rng: Random) -> State:
-        return self._starts[rng.choice(self.problems)]
+        """Larger problems come more often, as they show more of a policy's faults."""
+        (problem,) = rng.choices(self._by_size, range(1, len(self._by_size) + 1))
+        return self._starts[problem]
 
     def test_starts(self, count: int, rng: Random) -> list[State]:
         """Each problem once, or where outcomes are random, equally often."""
@@ -133,16 +137,7 @@ class Pddl(ValueEnvironment[State]):
 
     def guide(self, plans: Sequence[SourceFile] = ()) -> Guide:
         solutions = self._given_solutions(plans) if plans else self._searched_solutions()
-
-        def begin(rng: Random) -> ValuePlay[State]:
-            # Each problem gets as many steps as any other: long plans are the least thought out.
-            known = list(solutions().items())
-            problem, solution = rng.choices(known, [1 / max(it.steps, 1) for _, it in known])[0]
-            play = self.play_from(self._starts[problem])
-            play.limit = max(play.limit, solution.steps)
-            return play
-
-        return Guide(begin, Adviser(self.dynamics, solutions))
+        return Adviser(self, self.dynamics, solutions).guide
 
     def _searched_solutions(self) -> Callable[[], Mapping[Problem, Solution]]:
         if not self._has_goals:

@@ -4,7 +4,6 @@ Two objects are twins if every fact about one holds of the other. Swapping them 
 state nor the goal, so a relational policy ranks their actions the same.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -28,14 +27,8 @@ class Twins:
         free = [name for name in problem.objects if name not in named]
         self._alike = self._refined([free], split(problem.static))
 
-    def are_needed(self, start: State) -> bool:
-        """Whether this state has many actions, judged from the few that are listed."""
-        classes = self._refined(self._alike, start.atoms)
-        if not classes:
-            return False
-        weights: dict[Value, float] = {n: len(c) / self._kept for c in classes for n in c}
-        counts = (math.prod(weights.get(arg, 1) for arg in a.args) for a in self.legal(start))
-        return sum(counts) > MANY_ACTIONS
+    def exist_in(self, state: State) -> bool:
+        return bool(self._refined(self._alike, state.atoms))
 
     def legal(self, state: State) -> Actions:
         classes = self._refined(self._alike, state.atoms)
@@ -61,8 +54,7 @@ def _roles(fact: bytes) -> list[tuple[Value, Term]]:
 
 
 def twins_if_needed(dynamics: Dynamics, start: State) -> Twins | None:
-    problem, schemas = start.problem, dynamics.domain.schemas.values()
-    if len(problem.objects) ** max(len(each.parameters) for each in schemas) <= MANY_ACTIONS:
+    if not dynamics.has_more_actions(start, than=MANY_ACTIONS):
         return None
-    twins = Twins(dynamics, problem)
-    return twins if twins.are_needed(start) else None
+    twins = Twins(dynamics, start.problem)
+    return twins if twins.exist_in(start) else None

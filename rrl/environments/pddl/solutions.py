@@ -2,18 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from random import Random
-from weakref import WeakKeyDictionary
+from itertools import accumulate
 
-from rrl.environments.pddl.actions import unpacked
 from rrl.environments.pddl.domain import Domain
 from rrl.environments.pddl.dynamics import Dynamics, State
-from rrl.environments.pddl.plays import PddlPlay
 from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.spaces import ProblemSpace, space_of
-from rrl.logic.facts import Fact
+from rrl.search.reordering import could_come_first
 from rrl.search.shortening import without_needless_steps
 from rrl.search.solving import short_plan
 from rrl.search.stochastic import DEAD_END, Lrtdp
@@ -32,17 +29,28 @@ class Solution(ABC):
     @abstractmethod
     def action(self, state: State) -> bytes | None: ...
 
+    def as_good(self, state: State) -> Sequence[bytes]:
+        """Its own action, and any others that it knows to do as well."""
+        return ()
+
 
 class Plan(Solution):
-    def __init__(self, dynamics: Dynamics, state: State, actions: Sequence[bytes]) -> None:
-        self.steps = len(actions)
-        self._actions = {}
-        for action in actions:
-            self._actions[state.facts] = action
-            state = dynamics.successor(state, action)
+    def __init__(self, space: ProblemSpace, start: int, actions: Sequence[bytes]) -> None:
+        self._space, self._actions, self.steps = space, actions, len(actions)
+        states = accumulate(actions[:-1], space.successor, initial=start)
+        self._places = {state: place for place, state in enumerate(states)}
+        self._firsts: dict[int, list[bytes]] = {}
 
     def action(self, state: State) -> bytes | None:
-        return self._actions.get(state.facts)
+        place = self._places.get(self._space.encode(state))
+        return None if place is None else self._actions[place]
+
+    def as_good(self, state: State) -> Sequence[bytes]:
+        bits = self._space.encode(state)
+        if bits in self._places and bits not in self._firsts:
+            rest = self._actions[self._places[bits] :]
+            self._firsts[bits] = could_come_first(self._space, bits, rest)
+        return self._firsts.get(bits, ())
 
 
 class Policy(Solution):
@@ -57,8 +65,7 @@ class Policy(Solution):
 def trimmed(dynamics: Dynamics, problem: Problem, actions: Sequence[bytes]) -> Plan:
     """A given plan keeps its strategy, which may be easier to learn than a shorter one's."""
     space = space_of(dynamics, problem)
-    actions = without_needless_steps(space, space.start, actions)
-    return Plan(dynamics, dynamics.start(problem), actions)
+    return Plan(space, space.start, without_needless_steps(space, space.start, actions))
 
 
 def solve(dynamics: Dynamics, state: State, budget: float) -> tuple[Solution | None, float]:
@@ -67,7 +74,7 @@ def solve(dynamics: Dynamics, state: State, budget: float) -> tuple[Solution | N
     start = space.encode(state)
     if not dynamics.domain.is_probabilistic:
         plan, work = short_plan(space, start, budget)
-        return Plan(dynamics, state, plan) if plan else None, work
+        return Plan(space, start, plan) if plan else None, work
     work = 0
     for weight in WEIGHTS:
         solver = Lrtdp(space, weight)
@@ -117,23 +124,3 @@ class Solutions:
 
 
 search_solutions = lru_cache(maxsize=8)(Solutions)
-
-
-class Adviser:
-    """Follows a problem's solution, and solves anew from any state that it does not cover."""
-
-    def __init__(
-        self, dynamics: Dynamics, solutions: Callable[[], Mapping[Problem, Solution]]
-    ) -> None:
-        self._dynamics, self._solutions = dynamics, solutions
-        self._detours: WeakKeyDictionary[PddlPlay, Solution | None] = WeakKeyDictionary()
-
-    def __call__(self, play: PddlPlay, rng: Random) -> Fact:
-        state, detours = play.state, self._detours
-        for solution in filter(None, (self._solutions().get(state.problem), detours.get(play))):
-            if action := solution.action(state):
-                return unpacked(action)
-        if detours.get(play, True):  # one failure is enough for an episode
-            detours[play] = solve(self._dynamics, state, WORK_PER_PROBLEM)[0]
-        action = detour.action(state) if (detour := detours[play]) else None
-        return unpacked(action) if action else rng.choice(play.actions)
