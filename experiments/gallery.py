@@ -23,6 +23,8 @@ from rrl.report.formats import Column, Table, render
 
 GALLERY = Path(__file__).parents[1] / "configs/gallery"
 REFERENCE_EPISODES = 300
+DISGUISED = f"{Path(__file__).parent / 'disguise.py'}:Disguised"
+DISGUISES = {"larger": {"factor": 1000}, "smaller": {"factor": 0.001}, "renamed": {"rename": True}}
 
 
 class References(NamedTuple):
@@ -51,10 +53,10 @@ def mean_return(world: Any, choose: Callable[[Any, Random], Any]) -> float:
     return total / REFERENCE_EPISODES
 
 
-def references(path: Path, environment: dict[str, Any]) -> References:
+def references(environment: dict[str, Any]) -> References:
     arguments = dict(environment)
-    file, name = arguments.pop("type").split(":")
-    world = runpy.run_path(str(path.parent / file))[name](**arguments)
+    file, name = arguments.pop("type").rsplit(":", 1)
+    world = runpy.run_path(file)[name](**arguments)
 
     def kind_of(action: Any) -> str:
         return action if isinstance(action, str) else action[0]
@@ -69,15 +71,25 @@ def references(path: Path, environment: dict[str, Any]) -> References:
 
 
 def measure(
-    path: Path, learner: str, larger: bool, seeds: range, changes: list[str], **options: Any
+    path: Path,
+    learner: str,
+    larger: bool,
+    disguise: str | None,
+    seeds: range,
+    changes: list[str],
+    **options: Any,
 ) -> list[Any]:
     """A row of the table."""
     config = yaml.safe_load(path.read_text("utf-8"))
+    task = str(path.resolve().parent / config["environment"]["type"])
+    config["environment"] |= (
+        {"type": DISGUISED, "task": task} | DISGUISES[disguise] if disguise else {"type": task}
+    )
     tested_on = config["environment"] | (config["evaluation"]["environment"] if larger else {})
     own = ["agent=policy" if learner == "policy" else f"regressor={learner}"]
     own += ["evaluation.every=1000000", "evaluation.episodes=1", "evaluation.environment=null"]
     folder = Path("results/gallery", learner, path.stem)
-    (runs,) = rrl.run(path, folder, changes=own + changes, seeds=seeds, **options).variants
+    (runs,) = rrl.run(config, folder, changes=own + changes, seeds=seeds, **options).variants
     if runs.failed:
         raise click.ClickException(f"runs failed in {folder}")
     test = {"environment": {key: value for key, value in tested_on.items() if key != "type"}}
@@ -87,7 +99,7 @@ def measure(
         .measures["total_reward"]
         for model in runs.models
     ]
-    known = references(path, tested_on)
+    known = references(tested_on)
     scores = list(map(known.score, totals))
     rules, seconds = median(runs.final("leaves")), median(runs.cpu_seconds)
     return [path.stem, fmean(scores), min(scores), known.score(known.random), rules, seconds]
@@ -97,6 +109,7 @@ def measure(
 @click.argument("configs", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--learner", "learners", multiple=True, default=["policy"], help="Or a regressor.")
 @click.option("--larger/--training-size", default=True, help="The worlds to test on.")
+@click.option("--disguise", type=click.Choice(list(DISGUISES)), help="Of the rewards or the facts.")
 @click.option("--seeds", default=5, show_default=True)
 @click.option("--first-seed", default=0, show_default=True)
 @click.option("--set", "changes", multiple=True, metavar="KEY=VALUE")
@@ -105,6 +118,7 @@ def main(
     configs: list[Path],
     learners: list[str],
     larger: bool,
+    disguise: str | None,
     seeds: int,
     first_seed: int,
     changes: list[str],
@@ -125,7 +139,10 @@ def main(
     options = {"jobs": jobs, "overwrite": True, "quiet": True}
     for learner in learners:
         for title, paths in groups.items():
-            rows = [measure(it, learner, larger, chosen, list(changes), **options) for it in paths]
+            rows = [
+                measure(it, learner, larger, disguise, chosen, list(changes), **options)
+                for it in paths
+            ]
             _, scores, worst, random, rules, seconds = zip(*rows, strict=True)
             summary = fmean(scores), min(worst), fmean(random), median(rules), median(seconds)
             table = Table(f"{title}: {learner}", columns, [*rows, ["all", *summary]])

@@ -15,6 +15,7 @@ import numba
 import numpy as np
 from numba import extending
 from numba.core import caching, event, serialize
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
@@ -125,8 +126,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         return super()._index_key(signature, codegen), digest
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own would first load all of its compiler, which takes a third of a second."""
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with contextlib.suppress(OSError):
                 self.flush()

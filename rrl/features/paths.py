@@ -14,6 +14,7 @@ from rrl.features.relations import (
     letters,
 )
 from rrl.features.survey import Survey
+from rrl.logic.facts import unpack
 
 MAX_GRAPHS = 6
 MAX_TARGETS = 48  # shared among the graphs
@@ -51,8 +52,10 @@ def _graphs(survey: Survey) -> list[_Graph]:
         found, survey.writer.rows(*(it.edge for it in found)), strict=True
     ):
         if has_paths(rows):
-            graphs[edge] = _Graph(edge, labelled)
-            if not is_symmetric(rows):
+            if is_symmetric(rows):
+                graphs[edge] = _Graph(edge, [_as_travelled(survey, it) for it in labelled])
+            else:
+                graphs[edge] = _Graph(edge, labelled)
                 back = [it.onto(1, 0, *range(2, len(it.types))) for it in labelled]
                 graphs[edge.onto(1, 0)] = _Graph(edge.onto(1, 0), back)
     # The largest come first: one direction of a grid says less than all four.
@@ -61,6 +64,25 @@ def _graphs(survey: Survey) -> list[_Graph]:
         it: sum(map(len, rows)) for it, rows in zip(edges, survey.writer.rows(*edges), strict=True)
     }
     return [graphs[edge] for edge in sorted(edges, key=lambda it: (it.size > 1, -sizes[it]))]
+
+
+def _as_travelled(survey: Survey, edge: Relation) -> Relation:
+    """Which of a labelled edge's ends an action with that label leaves shows only in samples."""
+    if len(edge.types) < 3:
+        return edge
+    forwards = 0
+    for (before, action, after), rows in zip(
+        survey.samples, *survey.writer.rows(edge), strict=True
+    ):
+        if after:
+            old, new = (set(unpack(it.facts)) for it in (before, after))
+            left, reached, labels = (
+                {arg for fact in facts for arg in fact.args}
+                for facts in (old - new, new - old, unpack(action))
+            )
+            for start, end, label in itertools.product(left, reached, labels):
+                forwards += ((start, end, label) in rows) - ((end, start, label) in rows)
+    return edge if forwards >= 0 else edge.onto(1, 0, 2)
 
 
 def _stated_graphs(survey: Survey) -> Iterator[_Graph]:

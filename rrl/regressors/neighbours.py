@@ -26,6 +26,7 @@ class NeighbourSettings(StoreSettings):
     max_variance: float = Field(0.1, gt=0)  # M of equation 2, as a share of the rewards' scale
     prediction: Literal["envelope", "discounted", "mean"] = "envelope"
     elimination: Literal["dominated", "contradicted", "oldest", "pooled"] = "dominated"
+    keep_equal: bool = False  # with `dominated`: store an example again, at the same value
     neighbours: int | None = Field(None, ge=1)  # a mean takes this many, and their ties; or all
     delta: float = Field(0.01, gt=0)
     step_size: float = Field(0.3, gt=0, le=1)  # towards a new target at distance 0, with `oldest`
@@ -38,6 +39,8 @@ class NeighbourSettings(StoreSettings):
             idle["neighbours"] = "prediction: mean or discounted"
         if self.prediction == "mean" and self.elimination in ("oldest", "pooled"):
             idle["max_variance"] = "prediction: envelope or discounted, or another elimination"
+        if self.elimination != "dominated":
+            idle["keep_equal"] = "elimination: dominated"
         if self.elimination != "oldest":
             idle["step_size"] = "elimination: oldest"
         if self.elimination != "pooled":
@@ -116,7 +119,8 @@ class Neighbours:
             excess = (store.values - target) / self.unit
             slack = own.max_variance * distances
             if own.elimination == "dominated":
-                if (excess - slack > np.where(distances, TOLERANCE, -TOLERANCE)).any():
+                margin = TOLERANCE if own.keep_equal else np.where(distances, TOLERANCE, -TOLERANCE)
+                if (excess - slack > margin).any():
                     return False
                 outdated = -excess - slack > TOLERANCE
             elif own.elimination == "contradicted":

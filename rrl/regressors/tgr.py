@@ -21,9 +21,9 @@ PATIENCE = 10  # a new test has this many times the examples that chose it to pa
 class TgRSettings(TGSettings):
     type: str = "tgr"
     min_samples: int = Field(30, ge=3)
-    significance: float = Field(0.003, gt=0, lt=1)
+    significance: float = Field(0.01, gt=0, lt=1)
     max_nodes: int = Field(1000, ge=1)
-    fading: float = Field(0.99, ge=0.9, le=1)  # of a node's statistics, for each example it sees
+    fading: float = Field(0.998, ge=0.9, le=1)  # of a node's statistics, for each example it sees
     max_window: int = Field(5000, ge=0)  # to which that memory grows while nothing changes
     period: int = Field(10, ge=1)  # a node considers the operators after this many examples
     unexplained: float = Field(0.5, ge=0)  # the share of variance left that allows a revision

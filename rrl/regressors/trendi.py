@@ -20,7 +20,6 @@ from rrl.trees.shown import ShownTree
 from rrl.trees.tree import MAX_DEPTH, Node, SavedNode, Tree
 
 TIE = 1e-7  # errors within this share are equal
-RECHECK_SHARE = 0.2  # a leaf that would not split is tried again once this share of it is new
 
 
 class TrendiSettings(NeighbourSettings):
@@ -28,6 +27,7 @@ class TrendiSettings(NeighbourSettings):
     max_variance: float = Field(0.2, gt=0)
     min_samples: int = Field(100, ge=4)
     improvement: float = Field(1.0, gt=0, le=1)  # b of equation 3
+    retry_after: float = Field(0.2, ge=0)  # the share of a leaf that is new at its next try
     max_nodes: int = Field(1000, ge=1)
 
 
@@ -91,7 +91,7 @@ class TRENDI(InstanceBased):
         leaf = self.leaves[node]
         leaf.wait -= added
         if len(leaf.store) >= self.settings.min_samples and leaf.wait <= 0:
-            leaf.wait = RECHECK_SHARE * len(leaf.store)
+            leaf.wait = self.settings.retry_after * len(leaf.store)
             self._try_split(self.tree.by_id[node], leaf.store)
         stores = [each.store for each in self.leaves.values()]
         for _ in range(sum(map(len, stores)) - self.settings.max_examples):
