@@ -6,13 +6,14 @@ COPY is a clone of github.com/aibasel/downward-benchmarks. It trains on the smal
 domain's problems, and runs `rrl plan` on the others. Mimir checks each plan.
 """
 
+import math
 from functools import partial
 from pathlib import Path
 
 import click
 
 from experiments import attempts, resuming
-from experiments.competition import object_count, tried
+from experiments.competition import EPISODES, object_count, tried
 from experiments.hardware import describe_hardware
 from rrl.report.formats import Column, Table, render
 
@@ -46,10 +47,12 @@ def main(
         task = {"type": "pddl", "domain": str(file), "problems": list(map(str, small))}
         by_seed = []
         for seed in range(first_seed, first_seed + seeds):
-            config = {"episodes": 1000, "environment": task, "guidance": {}}
+            config = {"episodes": EPISODES, "environment": task, "guidance": {}}
             run = resuming.train(config, output / domain, seed)
             planner = partial(attempts.by_model, run.model, seconds=60, search=search)
-            results = tried(journal, f"{run.digest} {search}", planner, data, names).values()
+            results = tried(
+                journal, f"{run.digest} {search}", planner, data, names, math.inf
+            ).values()
             solved = sum(each.cost is not None for each in results)
             by_seed.append([sum(each.by_policy for each in results), solved, run.cpu_seconds])
         rows.append([domain, len(names), *min(by_seed)])

@@ -8,6 +8,7 @@ is the best known cost over ours, and at most 1. Started again, it goes on where
 """
 
 import json
+import math
 import re
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,8 @@ DOMAINS = (
     *("rovers", "satellite", "sokoban", "spanner", "transport"),
 )
 LEVELS, PROBLEMS_PER_LEVEL = ("easy", "medium", "hard"), 30
+EPISODES = 400
+GIVE_UP = 4  # failures in a row, after which a domain's larger problems count as unsolved
 MISSING = Attempt(None, False, 0, 0)
 
 
@@ -33,7 +36,7 @@ def config(data: Path, domain: str, with_plans: bool) -> dict[str, Any]:
     files = {"domain": data / domain / "domain.pddl", "problems": data / domain / "training/easy"}
     plans = {"plans": str(data / "solutions" / domain / "training/easy")}
     return {
-        "episodes": 1000,
+        "episodes": EPISODES,
         "environment": {"type": "pddl"} | {key: str(path) for key, path in files.items()},
         "guidance": plans if with_plans else {},
     }
@@ -45,16 +48,22 @@ def test_problems(domain: str, every: int) -> list[str]:
 
 
 def tried(
-    journal: resuming.Journal, key: str, planner: Any, data: Path, names: list[str]
+    journal: resuming.Journal,
+    key: str,
+    planner: Any,
+    data: Path,
+    names: list[str],
+    give_up: float = GIVE_UP,
 ) -> dict[str, Attempt]:
     """A problem that the copy lacks counts as unsolved."""
-    domain = data / Path(names[0]).parts[0] / "domain.pddl"
-    return {
-        name: Attempt(*journal.measured(f"{key} {name}", partial(planner, domain, data / name)))
-        if (data / name).exists()
-        else MISSING
-        for name in names
-    }
+    domain, results, failures = data / Path(names[0]).parts[0] / "domain.pddl", {}, 0
+    for name in names:
+        results[name] = MISSING
+        if (data / name).exists() and failures < give_up:
+            measure = partial(planner, domain, data / name)
+            results[name] = Attempt(*journal.measured(f"{key} {name}", measure))
+            failures = 0 if results[name].cost is not None else failures + 1
+    return results
 
 
 def totals(results: dict[str, Attempt], best_known: dict[str, float]) -> list[float]:
@@ -130,7 +139,7 @@ def main(
         rows.append([domain, len(names), *min(by_seed)])
         if lama:
             planner = partial(attempts.by_lama, lama, seconds=seconds)
-            results = tried(journal, f"lama {seconds}", planner, data, names)
+            results = tried(journal, f"lama {seconds}", planner, data, names, math.inf)
             rows[-1] += totals(results, best_known)[::2]
         click.echo(rows[-1], err=True)
     rows.append(["all", *map(sum, list(zip(*rows, strict=True))[1:])])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -36,6 +37,16 @@ class Episode:
     cut_at: Situation | None = None  # where it stood when it was truncated
     guided: bool = False
     as_good: list[list[int]] = field(default_factory=list)  # a guide's other choices, by step
+    instants: set[int] = field(default_factory=set)  # the steps in which no time passes
+
+    def times(self) -> list[int]:
+        """When each step begins, and when the last one ends. Rewards are discounted by these."""
+        lapses = (place not in self.instants for place in range(len(self.steps)))
+        return list(accumulate(lapses, initial=0))
+
+    def discounts(self, discount: float) -> list[float]:
+        """Of what follows each step."""
+        return [1.0 if place in self.instants else discount for place in range(len(self.steps))]
 
 
 class Play(ABC):

@@ -72,7 +72,8 @@ def score_labels(guesses: Sequence[Any], truths: Sequence[Any], numeric: bool) -
 
 
 def trace(environment: Environment, episode: Episode, discount: float) -> dict[str, Any]:
-    rewards = (discount**time * step.reward for time, step in enumerate(episode.steps))
+    timed = zip(episode.steps, episode.times(), strict=False)
+    rewards = (discount**time * step.reward for step, time in timed)
     return environment.describe(episode) | {
         "actions": [str(unpack(step.action)[0]) for step in episode.steps],
         "return": math.fsum(rewards),

@@ -108,7 +108,9 @@ class Critic:
             (steps.reward != rewards[counts.argmax()]) | (steps.following == END)
         )
         reach = np.clip(steps.size / events / 3, *REACHES)
-        discount = min(own.discount, 1 - 1 / max(LEAST_HORIZON, episode_length))
+        discount = min(
+            own.discount, 1 - 1 / max(LEAST_HORIZON, episode_length * steps.lapse.mean())
+        )
         return discount, own.trace or 1 - 1 / float(reach)
 
     def advantages(self, weights: Floats, chances: Floats, episode_length: float) -> Floats:
@@ -124,19 +126,18 @@ class Critic:
         order = np.argsort(-steps.state, kind="stable")
         prior, visits = (1 - trace) / trace, np.bincount(steps.state, weights, len(values))
         met, goes_on = np.flatnonzero(visits), steps.following != END
+        carried = goes_on * discount**steps.lapse  # the share of the next state's value
 
         def evaluate() -> Floats:
             """Returns the rewards, with the change in the value of time added."""
-            errors = (
-                steps.reward + discount * goes_on * values[steps.following] - values[steps.state]
-            )
-            clock = _time_values(steps.time, errors, weights, goes_on, discount)
+            errors = steps.reward + carried * values[steps.following] - values[steps.state]
+            clock = _time_values(steps.time, errors, weights * steps.lapse, goes_on, discount)
             rewards: Floats = (
-                steps.reward + discount * goes_on * clock[steps.time + 1] - clock[steps.time]
+                steps.reward + carried * clock[steps.time + steps.lapse] - clock[steps.time]
             )
             self.expected = values[steps.state] + clock[steps.time]
             graph = order, steps.state, steps.following, rewards, weights
-            _sweep(*graph, self._predicted, prior, discount, values)
+            _sweep(*graph, self._predicted, prior, carried, values)
             return rewards
 
         for _ in range(ROUNDS):
@@ -146,7 +147,7 @@ class Critic:
                 met if len(met) <= MAX_FITTED else np.sort(self._rng.choice(met, MAX_FITTED, False))
             )
             self._fit(errors, np.minimum(visits, 3), fitted)
-        returns = evaluate() + discount * goes_on * values[steps.following]
+        returns = evaluate() + carried * values[steps.following]
         # A step is left out of its own baseline, or it would hide part of its advantage.
         mass = visits[steps.state] + prior
         baselines = (values[steps.state] * mass - weights * returns) / (mass - weights)
@@ -206,15 +207,14 @@ def _sweep(
     weights: Floats,
     predicted: Floats,
     prior: float,
-    discount: float,
+    carried: Floats,
     values: Floats,
 ) -> None:
     """`order` has the steps of each state together, the states met last coming first."""
     for _ in range(SWEEPS):
         total = mass = 0.0
         for place, step in enumerate(order):
-            later = 0.0 if following[step] == END else values[following[step]]
-            total += weights[step] * (rewards[step] + discount * later)
+            total += weights[step] * (rewards[step] + carried[step] * values[following[step]])
             mass += weights[step]
             if place + 1 == len(order) or states[order[place + 1]] != states[step]:
                 values[states[step]] = (total + prior * predicted[states[step]]) / (mass + prior)

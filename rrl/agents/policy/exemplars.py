@@ -49,7 +49,7 @@ def judge(memory: Memory, expected: Floats, discount: float) -> Verdicts:
     if count < LEAST_REPEATS * steps.size or surprises[repeats].sum() > MOST_SURPRISES * count:
         return Verdicts(outstanding(memory), np.zeros(steps.size, np.bool_))
     graph = known[::-1].copy(), steps.state, steps.following, steps.reward
-    returns, best = _best_returns(*graph, discount, memory.states.size)
+    returns, best = _best_returns(*graph, discount**steps.lapse, memory.states.size)
     slack = 1e-9 * np.abs(steps.reward).max()
     is_best = returns >= np.maximum(best[steps.state], expected) - slack
     good = is_best & np.isfinite(returns) & (np.abs(returns) > slack)
@@ -60,7 +60,7 @@ def judge(memory: Memory, expected: Floats, discount: float) -> Verdicts:
 
 @kernel
 def _best_returns(
-    order: Ints, states: Ints, following: Ints, rewards: Floats, discount: float, count: int
+    order: Ints, states: Ints, following: Ints, rewards: Floats, discounts: Floats, count: int
 ) -> tuple[Floats, Floats]:
     """By step and by state; −∞ where no way to an end is known."""
     returns, best = np.full(len(states), -np.inf), np.full(count, -np.inf)
@@ -68,7 +68,7 @@ def _best_returns(
         has_changed = False
         for step in order:
             later = 0.0 if following[step] == END else best[following[step]]
-            returns[step] = rewards[step] + discount * later
+            returns[step] = rewards[step] + discounts[step] * later
             if returns[step] > best[states[step]] + 1e-12 * abs(returns[step]):
                 best[states[step]], has_changed = returns[step], True
         if not has_changed:

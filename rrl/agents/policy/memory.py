@@ -55,6 +55,7 @@ class Memory:
             reward=np.zeros(0),
             episode=_ints(),
             time=_ints(),
+            lapse=_ints(),  # 0 for a choice that is part of a joint action, or else 1
             terminated=np.zeros(0, np.bool_),
             stuck=np.zeros(0, np.bool_),  # of rules on trial that went round in circles
             share=np.zeros(0),  # of a step's usual weight
@@ -144,7 +145,8 @@ class Memory:
             [*states[1:], END],
         )
         steps.reward[new] = [step.reward for step in episode.steps]
-        steps.episode[new], steps.time[new] = number, np.arange(len(states))
+        times = episode.times()
+        steps.episode[new], steps.time[new], steps.lapse[new] = number, times[:-1], np.diff(times)
         steps.terminated[new.stop - 1] = episode.terminated
         steps.guided[new], steps.imitated[new] = episode.guided, imitated
         steps.share[new] = self._share_of(episode)

@@ -40,11 +40,12 @@ def solve(memory: Memory, weights: Floats, discount: float) -> Solution | None:
     shares = weights / np.maximum(tries[taken], 1e-300)
     links, link_of = np.unique(taken * (rows + 1) + steps.following + 1, return_inverse=True)
     rewards = np.where(tries > 0, np.bincount(taken, shares * steps.reward, rows), -np.inf)
-    chances: Floats = np.asarray(np.bincount(link_of, shares))
+    discounts = discount**steps.lapse
+    chances: Floats = np.asarray(np.bincount(link_of, shares * discounts))
     graph = links // (rows + 1), links % (rows + 1) - 1, chances
-    values, best = _iterate(*graph, rewards, memory.state_of_rows, len(firsts), discount)
+    values, best = _iterate(*graph, rewards, memory.state_of_rows, len(firsts))
     values = np.where(tries > 0, values, best[memory.state_of_rows])
-    surprises = steps.reward + discount * best[steps.following] - values[taken]
+    surprises = steps.reward + discounts * best[steps.following] - values[taken]
     squares = np.bincount(taken, weights * surprises**2, rows)
     # One more try, as varied as the average one, keeps a few that agree from passing for certain.
     errors = np.sqrt(squares + squares.sum() / tries.sum()) / np.maximum(tries, 1)
@@ -64,15 +65,15 @@ def _iterate(
     rewards: Floats,
     states: Ints,
     count: int,
-    discount: float,
 ) -> tuple[Floats, Floats]:
-    """The values of the rows and of the states; last comes the 0 of an episode's end."""
+    """The values of the rows and of the states; last comes the 0 of an episode's end.
+    The chances are discounted."""
     values, best = rewards.copy(), np.zeros(count + 1)
     for _ in range(MAX_SWEEPS):
         for row in range(len(values)):
             values[row] = rewards[row]
         for link in range(len(rows)):
-            values[rows[link]] += discount * chances[link] * best[following[link]]
+            values[rows[link]] += chances[link] * best[following[link]]
         new = np.full(count + 1, -np.inf)
         for row in range(len(values)):
             new[states[row]] = max(new[states[row]], values[row])

@@ -16,7 +16,8 @@ class Trial(NamedTuple):
 
     @classmethod
     def of(cls, episode: Episode) -> "Trial":
-        total = sum(step.reward * PATIENCE**time for time, step in enumerate(episode.steps))
+        timed = zip(episode.steps, episode.times(), strict=False)
+        total = sum(step.reward * PATIENCE**time for step, time in timed)
         return cls(hash(episode.steps[0].situation), total)
 
 

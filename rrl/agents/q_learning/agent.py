@@ -80,11 +80,12 @@ class QLearning(Agent):
         """
         own, target = self.settings, None
         following = episode.cut_at if own.bootstrap_at_limit else None
+        discounts = episode.discounts(own.discount)
         for situation, _, action, reward in reversed(episode.steps):
             value = self._value(following)
             if target is not None:
                 value += own.trace * (target - value)
-            target = reward + own.discount * value
+            target = reward + discounts.pop() * value
             self.regressor.learn([situation.only(action)], np.array([target]))
             following = situation
 

@@ -82,9 +82,10 @@ class Gaps:
         """λ-returns, with the known cost of each later exploring step added back, as in Q*(λ).
         With λ = 0 they are r + γ·max Q(s′, a′)."""
         own, returns = self.settings, []
+        discounts = episode.discounts(own.discount)
         following = values[-1] if len(values) > len(taken) else 0.0
         for time in reversed(range(len(taken))):
-            returns.append(episode.steps[time].reward + own.discount * following)
+            returns.append(episode.steps[time].reward + discounts[time] * following)
             following = values[time] + own.trace * (returns[-1] - values[time] - taken[time])
         return returns[::-1]
 

@@ -99,11 +99,15 @@ class RddlPlay(Play):
                 further = instance.menu(self._values, chosen, self._barred)[0]
             if further[-1:] != [NOOP] and not instance.can_complete(self._values, chosen):
                 self._barred.append(instance.numbers[action])  # intervals do not foresee everything
-                return 0.0, False, False
+                return self._go_on_choosing()
             self._chosen = chosen
             if further != [NOOP]:
-                return 0.0, False, False
+                return self._go_on_choosing()
         return self._simulate()
+
+    def _go_on_choosing(self) -> tuple[float, bool, bool]:
+        self.episode.instants.add(len(self.episode.steps))
+        return 0.0, False, False
 
     def _simulate(self) -> tuple[float, bool, bool]:
         instance, simulator = self._instance, self._instance.simulator
