@@ -26,7 +26,7 @@ variants:
       - &target {episodes: 1000, environment: {goal: "on(A,B)", blocks: 13}}
   TgR, transfer:
     regressor: &tgr
-      {type: tgr, significance: 1e-5, fading: 0.999, max_window: 0, unexplained: 0.92, keep_margin: -0.5}
+      {type: tgr, significance: 0.001, fading: 0.999, max_window: 5000, unexplained: 0.92, keep_margin: -0.5}
     schedule: *transfer
   TG, from scratch: {regressor: *tg, schedule: [*target]}
   TgR, from scratch: {regressor: *tgr, schedule: [*target]}

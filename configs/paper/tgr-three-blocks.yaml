@@ -19,9 +19,9 @@ agent:  # Q-learning with traces and replay, whatever the defaults
   memory: 250
 regressor:
   type: tgr
-  significance: 1e-5
+  significance: 0.001
   fading: 0.999
-  max_window: 0
+  max_window: 5000
   unexplained: 0.92
   keep_margin: -0.5
   min_samples: 80

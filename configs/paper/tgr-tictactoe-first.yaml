@@ -21,10 +21,10 @@ variants:
     regressor: &tg {type: tg, significance: 0.001}
   TgR:
     regressor: &tgr
-      {type: tgr, significance: 1e-5, fading: 0.999, max_window: 0, unexplained: 0.92, keep_margin: -0.5}
+      {type: tgr, significance: 0.001, fading: 0.999, max_window: 5000, unexplained: 0.92, keep_margin: -0.5}
   # The paper's Q-learning has no traces and no replay. With fewer examples, trees must split sooner.
   TG, plain:
     regressor: {type: tg, min_samples: 30, significance: 0.001}
     agent: &plain
       {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, exploration: boltzmann, temperature: 0.02}
-  TgR, plain: {regressor: {<<: *tgr, min_samples: 30, significance: 0.001}, agent: *plain}
+  TgR, plain: {regressor: {<<: *tgr, min_samples: 30}, agent: *plain}

@@ -24,7 +24,7 @@ variants:
       - &target {episodes: 700, environment: {opponent: optimal}}
   TgR, transfer:
     regressor: &tgr
-      {type: tgr, significance: 1e-5, fading: 0.999, max_window: 0, unexplained: 0.92, keep_margin: -0.5}
+      {type: tgr, significance: 0.001, fading: 0.999, max_window: 5000, unexplained: 0.92, keep_margin: -0.5}
     schedule: *transfer
   TG, from scratch: {regressor: *tg, schedule: [*target]}
   TgR, from scratch: {regressor: *tgr, schedule: [*target]}
@@ -35,7 +35,7 @@ variants:
     agent: &plain
       {trace: 0, replay: 0, replay_rewarded: 0, discount: 0.9, exploration: boltzmann, temperature: 0.02}
   TgR, transfer, plain:
-    regressor: &quick_tgr {<<: *tgr, min_samples: 30, significance: 0.001}
+    regressor: &quick_tgr {<<: *tgr, min_samples: 30}
     schedule: *transfer
     agent: *plain
   TG, from scratch, plain: {regressor: *quick_tg, schedule: [*target], agent: *plain}

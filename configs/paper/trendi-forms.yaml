@@ -29,7 +29,14 @@ regressor:
   delta: 0.01
   max_examples: 5000
 variants:
-  RIB: {regressor: {type: rib, max_variance: 0.1}}
-  TRENDI: {regressor: {type: trendi, min_samples: 100, max_variance: 0.2, improvement: 1.0}}
-sweep:
-  regressor.prediction: [mean, discounted, envelope]
+  RIB, discounted:  # the report's main reading
+    regressor: {<<: &rib {type: rib, max_variance: 0.1}, prediction: discounted, neighbours: 10}
+  TRENDI, discounted:
+    regressor:
+      <<: &trendi {type: trendi, min_samples: 100, max_variance: 0.2, improvement: 1.0}
+      prediction: discounted
+      neighbours: 10
+  RIB, mean: {regressor: {<<: *rib, prediction: mean}}
+  TRENDI, mean: {regressor: {<<: *trendi, prediction: mean}}
+  RIB, envelope: {regressor: {<<: *rib, prediction: envelope}}
+  TRENDI, envelope: {regressor: {<<: *trendi, prediction: envelope}}

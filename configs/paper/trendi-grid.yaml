@@ -27,7 +27,8 @@ agent:  # the paper's Q-learning, whatever the defaults
 regressor:
   type: trendi
   improvement: 1.0
-  prediction: envelope
+  prediction: discounted
+  neighbours: 10
   elimination: dominated
   delta: 0.01
   max_examples: 5000

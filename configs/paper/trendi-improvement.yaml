@@ -28,11 +28,10 @@ regressor:
   type: trendi
   min_samples: 100
   max_variance: 0.2
+  prediction: discounted
+  neighbours: 10
   elimination: dominated
   delta: 0.01
   max_examples: 5000
-variants:
-  mean: {regressor: {prediction: mean}}           # equation 1 as printed
-  envelope: {regressor: {prediction: envelope}}   # our default
 sweep:
   regressor.improvement: [1.0, 0.99, 0.95]

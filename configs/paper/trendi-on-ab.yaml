@@ -29,7 +29,8 @@ variants:
     regressor: &rib
       type: rib
       max_variance: 0.1
-      prediction: envelope
+      prediction: discounted
+      neighbours: 10
       elimination: dominated
       delta: 0.01
       max_examples: 5000

@@ -26,11 +26,10 @@ agent:  # the paper's Q-learning, whatever the defaults
   bootstrap_at_limit: false
 regressor:
   type: rib
+  prediction: discounted
+  neighbours: 10
   elimination: dominated
   delta: 0.01
   max_examples: 5000
-variants:
-  mean: {regressor: {prediction: mean}}           # equation 1 as printed
-  envelope: {regressor: {prediction: envelope}}   # our default
 sweep:
   regressor.max_variance: [0.1, 0.12]

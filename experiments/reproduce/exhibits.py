@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     panels: Sequence[Panel]
 
     def draw(self, folder: Path) -> None:
-        columns = min(2, len(self.panels))
+        columns = 2 if len(self.panels) > 3 else len(self.panels)
         with figure(folder / self.name, math.ceil(len(self.panels) / columns), columns) as all_axes:
             for axes, (title, variants, measure) in zip(all_axes, self.panels, strict=True):
                 draw_curves(axes, variants, measure, title)

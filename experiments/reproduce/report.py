@@ -1,6 +1,7 @@
 """Writes the report, with its figures, its LaTeX tables and its summary CSVs."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -31,6 +32,20 @@ from rrl.storage.provenance import versions
 HERE = Path(__file__).parent
 FIGURES = "figures"
 PAPERS = {"TRENDI": trendi_claims.CLAIMS, "TgR": tgr_claims.CLAIMS}
+MAIN_CLAIMS = {  # each with the figure that shows it
+    "beats-tg": "trendi-4",
+    "beats-rib": "trendi-4",
+    "early-lead": "trendi-4",
+    "kbr-close": "trendi-4",
+    "faster-than-rib": "",
+    "keeps-up": "tgr-2",
+    "tg-lags": "tgr-2",
+    "harder-better": "tgr-3",
+    "blocks-transfer-tgr": "tgr-4",
+    "blocks-tg-hampered": "tgr-4",
+    "game-transfer": "tgr-4",
+    "game-tgr-adapts": "tgr-4",
+}
 _QUICK = "**This is a quick run with shortened experiments. Its verdicts mean nothing.**\n\n"
 
 
@@ -68,6 +83,7 @@ def write_report(studies: Studies, folder: Path) -> Path:
         versions=", ".join(map(" ".join, versions().items())),
         runs=f"{len(costs):,}",
         minutes=f"{sum(costs) / 60:.0f}",
+        overview=_overview(rulings),
         tally=_markdown(_tally(rulings)),
         explanations=_explanations(rulings),
         settings=_markdown(_settings(studies)),
@@ -99,6 +115,17 @@ def _shown(exhibit: Exhibit, root: str) -> str:
         return f"{_markdown(exhibit.content)}\n{source}.\n"
     caption, stem = escape_markdown(exhibit.content.caption), f"{FIGURES}/{exhibit.content.name}"
     return f"**{caption}**\n\n![{caption}]({stem}.png)\n\n{source}. Also as [PDF]({stem}.pdf).\n"
+
+
+def _overview(rulings: Sequence[Ruling]) -> str:
+    """Each main claim under its first form, which is the nearest to its paper."""
+    lines = ["| Paper | Claim (measure) | Verdict | Ours | Figure |", "|---" * 5 + "|"]
+    for key, figure in MAIN_CLAIMS.items():
+        paper, claim, _, (verdict, evidence) = next(it for it in rulings if it.claim.key == key)
+        numbers = re.sub(r" \(t = [^)]*\)", "", evidence)
+        link = f"[{figure}]({FIGURES}/{figure}.png)" if figure else ""
+        lines.append(f"| {paper} | {claim.text} | **{verdict}** | {numbers} | {link} |")
+    return "\n".join(lines)
 
 
 def _tally(rulings: Sequence[Ruling]) -> Table:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 from rrl.storage.results import Results, VariantResults
 
-PRINTED, DEFAULT = "mean", "envelope"
-FORMS = {PRINTED: "equation 1 as printed", DEFAULT: "our default form"}
-"""The forms of prediction under which RIB and TRENDI are judged."""
+MAIN, PRINTED, DEFAULT = "discounted", "mean", "envelope"
+FORMS = {MAIN: "the main reading", PRINTED: "equation 1 as printed", DEFAULT: "our default form"}
+"""The forms of prediction under which RIB and TRENDI are compared with the others."""
+MAIN_ONLY = {MAIN: FORMS[MAIN]}
+"""For the studies of their parameters, which take most of the time."""
 AGENTS = {PRINTED: "plain Q-learning", DEFAULT: "Q-learning with replay"}
 """In the same way, TG and TgR are judged without and with traces and replay."""
 ONCE = {DEFAULT: ""}
 """For a claim on which neither bears."""
 
-GRIDS = {DEFAULT: "trendi-grid", PRINTED: "trendi-grid-printed"}
 OURS = "policy-vs-regressors"
 
 STANDARD_VARIANCE = 0.1  # the TRENDI paper's M
@@ -26,7 +27,7 @@ IMPROVEMENTS = (1.0, 0.99, 0.95)
 class Studies:
     experiments: dict[str, Results]
     divisor: int = 1  # by which a quick run has shortened every length
-    form: str = DEFAULT
+    form: str = MAIN
 
     def under(self, form: str) -> "Studies":
         return replace(self, form=form)
@@ -42,32 +43,32 @@ class Studies:
 
     @property
     def cells(self) -> dict[tuple[float, int], VariantResults]:
-        """The grid, by multiple of M and sample size. Under equation 1 it has gaps."""
+        """The grid, by multiple of M and sample size."""
 
         def place(variant: VariantResults) -> tuple[float, int]:
             settings = variant.record.config["regressor"]
             return round(settings["max_variance"] / STANDARD_VARIANCE, 6), settings["min_samples"]
 
-        return {place(variant): variant for variant in self.experiments[GRIDS[self.form]].variants}
+        return {place(variant): variant for variant in self.experiments["trendi-grid"].variants}
 
     def grid(self, multiple: float, sample_size: int) -> VariantResults:
         return self.cells[multiple, sample_size]
 
     def improvement(self, factor: float) -> VariantResults:
-        return self.experiments["trendi-improvement"][f"{self.form}, improvement={factor}"]
+        return self.experiments["trendi-improvement"][f"improvement={factor}"]
 
     def rib(self, max_variance: float) -> VariantResults:
-        return self.experiments["trendi-rib-variance"][f"{self.form}, max_variance={max_variance}"]
+        return self.experiments["trendi-rib-variance"][f"max_variance={max_variance}"]
 
     def on_ab(self, learner: str) -> VariantResults:
         if learner in ("RIB", "TRENDI"):
-            label = f"{learner}, prediction={self.form}"
+            label = f"{learner}, {self.form}"
             return self.experiments["trendi-forms"][label].labelled(learner)
         return self.experiments["trendi-on-ab"][learner]
 
     def stack(self, learner: str, goal: str = "stack") -> VariantResults:
         if learner in ("RIB", "TRENDI"):
-            label = f"{learner}, goal={goal}, prediction={self.form}"
+            label = f"{learner}, {self.form}, goal={goal}"
             return self.experiments["trendi-forms-stack"][label].labelled(learner)
         return self.experiments["trendi-stack"][learner]
 

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from experiments.reproduce import published
 from experiments.reproduce.measures import early, largest_jump
-from experiments.reproduce.studies import MULTIPLES, ONCE, Studies
+from experiments.reproduce.studies import MAIN_ONLY, MULTIPLES, ONCE, Studies
 from experiments.reproduce.verdicts import (
     NEAR,
     Claim,
@@ -26,7 +27,7 @@ PAPERS_ALPHA = 0.001
 
 
 def _at_each_variance(s: Studies, test: Callable[[float], Finding]) -> Finding:
-    return every({f"M×{m}": test(m) for m in MULTIPLES if (m, 25) in s.cells})
+    return every({f"M×{m}": test(m) for m in MULTIPLES})
 
 
 def _against_parents(test: Callable[[str], Finding]) -> Finding:
@@ -47,7 +48,7 @@ def _seconds(s: Studies, multiple: float, sample_size: int = 100) -> Values:
 
 
 def _table_2(s: Studies) -> Finding:
-    cells = ((cell, count) for cell, count in published.GRID_LEAVES.items() if cell in s.cells)
+    cells = published.GRID_LEAVES.items()
     return every({f"M×{m}, size {n}": near(_leaves(s, m, n), count) for (m, n), count in cells})
 
 
@@ -73,6 +74,7 @@ _BACKGROUND = [
         "2.2",
         "A slight change of M hardly affects RIB (final score at 0.12 and at 0.1).",
         lambda s: alike(s.rib(0.12).final(), s.rib(0.1).final()),
+        forms=MAIN_ONLY,
     ),
     Claim(
         "rib-unstack",
@@ -90,124 +92,126 @@ _BACKGROUND = [
     ),
 ]
 
+_of_parameters = partial(Claim, forms=MAIN_ONLY)
+
 _PARAMETERS = [
-    Claim(
+    _of_parameters(
         "size-slows",
         "5.1",
         "At every M, a larger sample size slows learning (area at sizes 25 and 200).",
         lambda s: _at_each_variance(s, lambda m: more(s.grid(m, 25).area(), s.grid(m, 200).area())),
     ),
-    Claim(
+    _of_parameters(
         "size-slows-low-m",
         "5.1",
         "That delay is greatest at a low M (area lost at M×1 and at M×4).",
         lambda s: more(_delay(s, 1), _delay(s, 4)),
     ),
-    Claim(
+    _of_parameters(
         "size-costs",
         "5.1",
         "A larger sample size takes more time (CPU seconds at sizes 200 and 25).",
         lambda s: _at_each_variance(s, lambda m: more(_seconds(s, m, 200), _seconds(s, m, 25))),
     ),
-    Claim(
+    _of_parameters(
         "size-shrinks",
         "5.1",
         "A larger sample size gives a smaller tree (leaves at sizes 25 and 200).",
         lambda s: _at_each_variance(s, lambda m: more(_leaves(s, m, 25), _leaves(s, m, 200))),
     ),
-    Claim(
+    _of_parameters(
         "m-helps",
         "5.1",
         "Less example selection gives a better policy (final score at M×2 and M×1).",
         lambda s: more(s.grid(2, 100).final(), s.grid(1, 100).final()),
     ),
-    Claim(
+    _of_parameters(
         "m-costs",
         "5.1",
         "It also takes longer (CPU seconds at M×2 and M×1).",
         lambda s: more(_seconds(s, 2), _seconds(s, 1)),
     ),
-    Claim(
+    _of_parameters(
         "m-grows",
         "5.1",
         "It tends to give a larger tree (leaves at M×2 and M×1).",
         lambda s: ahead(_leaves(s, 2), _leaves(s, 1)),
     ),
-    Claim(
+    _of_parameters(
         "m2-suffices",
         "5.1",
         "M×2 is as good as M×4 (final score).",
         lambda s: alike(s.grid(2, 100).final(), s.grid(4, 100).final()),
     ),
-    Claim(
+    _of_parameters(
         "m2-cheap",
         "5.1",
         "M×2 takes little longer than M×1 (CPU seconds).",
         lambda s: ratio_within(_seconds(s, 2), _seconds(s, 1), 0, NEAR),
     ),
-    Claim(
+    _of_parameters(
         "m4-costly",
         "5.1",
         "M×4 takes far longer than M×2 (CPU seconds; 9.2 times in table 1).",
         lambda s: ratio_within(_seconds(s, 4), _seconds(s, 2), NEAR, math.inf),
     ),
-    Claim(
+    _of_parameters(
         "m4-times-vary",
         "5.1",
         "Run times vary widely at M×4 (against M×2; the paper saw 624 to nearly 20,000 seconds).",
         lambda s: varies_more(_seconds(s, 4), _seconds(s, 2)),
     ),
-    Claim(
+    _of_parameters(
         "m4-shrinks",
         "5.1",
         "The trees are smaller again at M×4 (leaves at M×2 and M×4).",
         lambda s: ahead(_leaves(s, 2), _leaves(s, 4)),
     ),
-    Claim(
+    _of_parameters(
         "m4-trees-vary",
         "5.1",
         "Tree sizes vary widely at M×4 (leaves, against M×2; the paper saw 4 to 23).",
         lambda s: varies_more(_leaves(s, 4), _leaves(s, 2)),
     ),
-    Claim(
+    _of_parameters(
         "m4-small-trees-slow",
         "5.1",
         "At M×4 the runs with small trees are the slow ones (CPU seconds of each half).",
         lambda s: more(*_seconds(s, 4)[_leaves(s, 4).argsort(kind="stable")].reshape(2, -1)),
     ),
-    Claim(
+    _of_parameters(
         "m4-slow-start",
         "5.1",
         "At a small sample size, a high M slows the start (early score at M×1 and M×4, size 25).",
         lambda s: more(early(s.grid(1, 25)), early(s.grid(4, 25))),
     ),
-    Claim("table-2", "5.1", "The trees have the sizes of table 2.", _table_2),
-    Claim(
+    _of_parameters("table-2", "5.1", "The trees have the sizes of table 2.", _table_2),
+    _of_parameters(
         "tg-leaves",
         "5.1",
         "TG ends with 28 leaves at a sample size of 200.",
         lambda s: near(s.on_ab("TG").final("leaves"), published.TG_LEAVES),
         forms=ONCE,
     ),
-    Claim(
+    _of_parameters(
         "b-near-one",
         "5.1",
         "A factor b very near 1 changes little (final score at 0.99 and 1).",
         lambda s: alike(s.improvement(0.99).final(), s.improvement(1.0).final()),
     ),
-    Claim(
+    _of_parameters(
         "b-stops-growth",
         "5.1",
         "At b = 0.95 the tree has only 4 or 5 leaves.",
         lambda s: near(s.improvement(0.95).final("leaves"), published.LEAVES_AT_STRICT_IMPROVEMENT),
     ),
-    Claim(
+    _of_parameters(
         "b-below-rib",
         "5.1",
         "RIB then beats TRENDI (final score).",
         lambda s: more(s.on_ab("RIB").final(), s.improvement(0.95).final()),
     ),
-    Claim(
+    _of_parameters(
         "b-one-best",
         "5.1",
         "Asking for any improvement at all is best (final score at b = 1 and 0.95).",

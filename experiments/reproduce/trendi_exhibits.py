@@ -7,8 +7,8 @@ from experiments.reproduce import published
 from experiments.reproduce.exhibits import Exhibit, Figure, Panel
 from experiments.reproduce.studies import (
     FORMS,
-    GRIDS,
     IMPROVEMENTS,
+    MAIN_ONLY,
     MULTIPLES,
     ONCE,
     OURS,
@@ -20,22 +20,18 @@ from rrl.report.statistics import estimate, welch
 from rrl.storage.results import Values, VariantResults
 
 LEARNERS = ("TG", "RIB", "TRENDI", "KBR")
-ALL_FORMS = ("mean", "discounted", "envelope")
-_GRID = list(GRIDS.values())
+_GRID = ["trendi-grid"]
 _ON_AB = ["trendi-on-ab", "trendi-forms"]
 _STACK = ["trendi-stack", "trendi-forms-stack"]
 _PENTIUM = "The paper's times are from a 2.6 GHz Pentium 4, so a ratio is mostly one of hardware."
 
 
 def exhibits(s: Studies) -> list[Exhibit]:
-    # What only one panel has comes last, so that the others keep their colours.
     def sample_sizes(s: Studies) -> Iterable[VariantResults]:
-        sizes = (size for size in (25, 100, 200, 50) if (1, size) in s.cells)
-        return (s.grid(1, size).labelled(f"sample size {size}") for size in sizes)
+        return (s.grid(1, size).labelled(f"sample size {size}") for size in SAMPLE_SIZES)
 
     def variances(s: Studies) -> Iterable[VariantResults]:
-        multiples = (multiple for multiple in (1, 2, 4, 1.5) if (multiple, 100) in s.cells)
-        return (s.grid(multiple, 100).labelled(f"M×{multiple}") for multiple in multiples)
+        return (s.grid(multiple, 100).labelled(f"M×{multiple}") for multiple in MULTIPLES)
 
     def improvements(s: Studies) -> Iterable[VariantResults]:
         return [*(s.improvement(b).labelled(f"b = {b:g}") for b in IMPROVEMENTS), s.on_ab("RIB")]
@@ -44,7 +40,8 @@ def exhibits(s: Studies) -> list[Exhibit]:
         return [*map(s.on_ab, LEARNERS), _squeezed(s.on_ab("TG, longer"), s.on_ab("TG"))]
 
     def numbered(number: int, caption: str, curves: _Curves) -> Figure:
-        panels = [Panel(name.capitalize(), list(curves(s.under(f)))) for f, name in FORMS.items()]
+        forms = MAIN_ONLY if number <= 3 else FORMS
+        panels = [Panel(name.capitalize(), list(curves(s.under(f)))) for f, name in forms.items()]
         return Figure(f"trendi-{number}", f"Figure {number}: {caption}", panels)
 
     return [
@@ -58,7 +55,7 @@ def exhibits(s: Studies) -> list[Exhibit]:
         Exhibit(numbered(4, "the regressors on on(A,B)", on_ab), _ON_AB),
         Exhibit(_table_3(s), _ON_AB),
         Exhibit(_t_values(s), [*_ON_AB, OURS]),
-        Exhibit(_sizes(s), [*_ON_AB, "trendi-improvement"]),
+        Exhibit(_sizes(s), _ON_AB),
         Exhibit(numbered(5, "the regressors on stack", lambda s: map(s.stack, LEARNERS)), _STACK),
         Exhibit(_forms_figure(s), ["trendi-forms"]),
         Exhibit(_forms_table(s), ["trendi-forms", "trendi-forms-stack"]),
@@ -85,10 +82,7 @@ def _grid_table(
     for m in MULTIPLES:
         if paper:
             rows.append([f"M×{m}", "the paper", *(f"{paper[m, n]:,}" for n in SAMPLE_SIZES)])
-        for form, name in FORMS.items():
-            runs = (s.under(form).cells.get((m, n)) for n in SAMPLE_SIZES)
-            cells = (estimate(measure(run) if run else []) for run in runs)
-            rows.append([f"M×{m}", name, *cells])
+        rows.append([f"M×{m}", "ours", *(estimate(measure(s.grid(m, n))) for n in SAMPLE_SIZES)])
     sizes = (Column(f"size {size}", spec) for size in SAMPLE_SIZES)
     return Table(title, [Column("M"), Column("source"), *sizes], rows)
 
@@ -145,19 +139,21 @@ def _sizes(s: Studies) -> Table:
     ) -> list[Cell]:
         return [name, paper, *(estimate(run(s.under(form)).final(size)) for form in FORMS)]
 
-    stored, strict = published.STORED, published.LEAVES_AT_STRICT_IMPROVEMENT
+    stored = published.STORED
     rows = [
         row("examples in TRENDI", stored["TRENDI"], "stored_examples", lambda s: s.on_ab("TRENDI")),
         row("examples in RIB", stored["RIB"], "stored_examples", lambda s: s.on_ab("RIB")),
         row("leaves of TG", published.TG_LEAVES, "leaves", lambda s: s.on_ab("TG")),
-        row("leaves of TRENDI at b = 0.95", strict, "leaves", lambda s: s.improvement(0.95)),
+        row(
+            "leaves of TRENDI", published.GRID_LEAVES[2, 100], "leaves", lambda s: s.on_ab("TRENDI")
+        ),
     ]
     return _beside_the_paper("Final model sizes on on(A,B)", ",.1f", rows)
 
 
 def _forms_figure(s: Studies) -> Figure:
     panels = [
-        Panel(learner, [s.under(form).on_ab(learner).labelled(form) for form in ALL_FORMS])
+        Panel(learner, [s.under(form).on_ab(learner).labelled(form) for form in FORMS])
         for learner in ("RIB", "TRENDI")
     ]
     return Figure("forms", "Not in the paper: the three forms of prediction on on(A,B)", panels)
@@ -166,7 +162,7 @@ def _forms_figure(s: Studies) -> Figure:
 def _forms_table(s: Studies) -> Table:
     rows: list[list[Cell]] = []
     for learner in ("RIB", "TRENDI"):
-        for each in map(s.under, ALL_FORMS):
+        for each in map(s.under, FORMS):
             runs = each.stack(learner), each.stack(learner, "unstack"), each.on_ab(learner)
             rows.append([learner, each.form, *(estimate(variant.final()) for variant in runs)])
     goals = (Column(goal, ".3f") for goal in ("stack", "unstack", "on(A,B)"))
