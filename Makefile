@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# pyRDDLGym and Mimir, which the tests need, have no build for Python 3.15 yet.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4

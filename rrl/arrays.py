@@ -1,15 +1,13 @@
 """Arrays that grow."""
 
 from itertools import zip_longest
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = TypeVar("Array", bound=NDArray[Any])
 
-
-def with_room(array: Array, *least: int) -> Array:
+def with_room[Array: NDArray[Any]](array: Array, *least: int) -> Array:
     """The array, or a copy padded with zeros, whose first axes have at least these lengths."""
     if all(have >= need for have, need in zip(array.shape, least, strict=False)):
         return array

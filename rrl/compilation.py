@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -22,7 +22,6 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.uint8]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OWN_SOURCE = Path(__file__).read_bytes()  # its options and intrinsics shape every kernel
 
@@ -31,12 +30,12 @@ int64 = cast(Callable[[int], int], np.int64)
 boolean = cast(Callable[[bool], bool], np.bool_)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles on first use, and caches."""
     return _compile(function)
 
 
-def lean_kernel(function: Function) -> Function:
+def lean_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared numba's costly reference counting."""
     return _compile(function, _nrt=False)
 
@@ -62,7 +61,7 @@ def _compile_bare(array):  # type: ignore[no-untyped-def]
     return lambda array: _first_element(array)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     jit: Any = numba.njit
     compiled = jit(error_model="numpy", **options)(function)
     if not numba.config.DISABLE_JIT:

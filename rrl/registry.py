@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
-from typing import Generic, TypeVar
 
 from rrl.errors import InputError, did_you_mean
-
-Part_co = TypeVar("Part_co", covariant=True)
 
 OWN_CLASS = "path/to/file.py:class"
 """The key under which a table has its adapter for a user's class."""
@@ -27,7 +24,7 @@ def family_of(type_name: str) -> str:
     return OWN_FAMILY if names_code(type_name) else type_name.lower()
 
 
-class Registry(Generic[Part_co]):
+class Registry[Part]:
     """The parts of one kind, each as `module:Class`."""
 
     def __init__(self, kind: str, table: Mapping[str, str]) -> None:
@@ -37,10 +34,10 @@ class Registry(Generic[Part_co]):
         """The names of the built-in parts."""
         return (name for name in self._table if name != OWN_CLASS)
 
-    def find(self, name: str) -> type[Part_co]:
+    def find(self, name: str) -> type[Part]:
         key = OWN_CLASS if names_code(name) else name.lower()
         if key not in self._table:
             hint = did_you_mean(name.lower(), self._table)
             raise InputError(f"there is no {self._kind} {name!r}; {hint}")
-        found: type[Part_co] = resolve_name(self._table[key])
+        found: type[Part] = resolve_name(self._table[key])
         return found

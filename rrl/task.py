@@ -37,7 +37,7 @@ class DerivedBias(Settings):
     add: SourceFile | None = None  # a user's own rules and modes
 
     @model_validator(mode="after")
-    def _known_kinds(self) -> "DerivedBias":
+    def _known_kinds(self) -> DerivedBias:
         for kind, wanted in (self.model_extra or {}).items():
             if kind not in GENERATORS:
                 raise InputError(
@@ -63,7 +63,7 @@ class TaskSettings(Settings):
     derived_bias: DerivedBias | None = None  # likewise
 
     @model_validator(mode="after")
-    def _one_bias(self) -> "TaskSettings":
+    def _one_bias(self) -> TaskSettings:
         if self.bias and self.derived_bias:
             raise InputError("give bias or derived_bias; to have both, write derived_bias.add")
         return self

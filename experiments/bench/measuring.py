@@ -10,12 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from importlib.util import find_spec
 from multiprocessing import get_context
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 REPEATS = 5
 PEERS = {"queries": "swipl", "tg": "river", "drift": "river", "pddl": "pddlgym", "bongard": "re3py"}
-
-Result = TypeVar("Result")
 
 
 class Row(NamedTuple):
@@ -34,7 +32,7 @@ def measure(name: str) -> list[Row]:
     return list(import_module(f"experiments.bench.{name}").rows())
 
 
-def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](work: Callable[[], Result]) -> tuple[float, Result]:
     """The least CPU time of a few calls, which leaves out any warming up, and the last result."""
     times = []
     for _ in range(REPEATS):
@@ -72,7 +70,9 @@ def command(*arguments: object, **environment: str) -> tuple[float, str]:
     return spent - before.children_user - before.children_system, done.stderr
 
 
-def isolated(function: Callable[..., Result], *arguments: Any, **environment: str) -> Result:
+def isolated[Result](
+    function: Callable[..., Result], *arguments: Any, **environment: str
+) -> Result:
     """Calls a function in a new process, with some more environment variables."""
     before = os.environ.copy()
     os.environ.update(environment)

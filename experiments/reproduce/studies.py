@@ -29,7 +29,7 @@ class Studies:
     divisor: int = 1  # by which a quick run has shortened every length
     form: str = MAIN
 
-    def under(self, form: str) -> "Studies":
+    def under(self, form: str) -> Studies:
         return replace(self, form=form)
 
     def step(self, full_length: int) -> int:

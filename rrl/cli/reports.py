@@ -25,7 +25,7 @@ _align = click.option(
 )
 
 
-def _experiments(folder: Path, align: int | None, labels: Sequence[str]) -> list["Results"]:
+def _experiments(folder: Path, align: int | None, labels: Sequence[str]) -> list[Results]:
     from rrl.storage.results import find_results
 
     found = [results.only(labels) for results in find_results(folder)]

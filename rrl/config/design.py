@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from rrl.config.located import Block, as_block, nested
 from rrl.config.resolved import RunConfig
@@ -12,7 +12,7 @@ from rrl.config.variants import Changes, Draft, expand, read_changes
 from rrl.config.yaml_text import read_config
 from rrl.errors import InputError, did_you_mean
 
-ConfigSource: TypeAlias = str | PathLike[str] | Mapping[str, Any]
+type ConfigSource = str | PathLike[str] | Mapping[str, Any]
 
 
 class Variant(NamedTuple):
@@ -29,7 +29,7 @@ class Design(NamedTuple):
     variants: list[Variant]
     notes: list[str]
 
-    def only(self, labels: Sequence[str]) -> "Design":
+    def only(self, labels: Sequence[str]) -> Design:
         """Some variants, or all if none is named."""
         known = {name for each in self.variants for name in (each.label, each.family) if name}
         for label in set(labels) - known:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from rrl.config.parts import Component
 from rrl.environments.base import Environment, NoGuide
@@ -12,14 +12,13 @@ from rrl.errors import InputError
 from rrl.user_code.code import codes_of
 from rrl.user_code.reads import recording
 
-Built = TypeVar("Built")
 Parts = Sequence[Component[Any]]
 
 _EPISODES = 10
 _STEPS = 10
 
 
-def with_inputs(parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Built]:
+def with_inputs[Built](parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Built]:
     """The parts, with every file that their code read in `try_out(*parts)`, and what that gave.
 
     A relative path starts from the current folder or, if no file is there, from the code's own.
@@ -32,7 +31,7 @@ def with_inputs(parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Bui
     return _recorded(list(map(_at_home, parts)), try_out)
 
 
-def _recorded(parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Built]:
+def _recorded[Built](parts: Parts, try_out: Callable[..., Built]) -> tuple[Parts, Built]:
     with recording() as reads:
         built = try_out(*parts)
     return [replace(part, settings=reads.pinned(part.settings)) for part in parts], built

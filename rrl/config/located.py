@@ -4,14 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from rrl.errors import InputError, did_you_mean
 from rrl.user_code.given import Given
-
-Model = TypeVar("Model", bound=BaseModel)
 
 MAX_DEPTH = 40
 _TYPED_BLOCKS = ("environment", "data", "agent", "regressor")
@@ -39,7 +37,7 @@ class Block(dict[str, Any]):
     def error(self, key: str, message: str) -> InputError:
         return InputError(f"{self.place_of(key)}: {message}")
 
-    def section(self, key: str) -> "Block":
+    def section(self, key: str) -> Block:
         """The block under a key, which is empty if the key is absent."""
         value = self.get(key)
         if value is None:
@@ -48,7 +46,7 @@ class Block(dict[str, Any]):
             raise self.error(key, f"should be a block of keys and values, not {_quote(value)}")
         return value
 
-    def only(self, *keys: str) -> "Block":
+    def only(self, *keys: str) -> Block:
         chosen = Block(self.place)
         for key in self:
             if key in keys:
@@ -56,7 +54,7 @@ class Block(dict[str, Any]):
         chosen._places = {key: place for key, place in self._places.items() if key in chosen}
         return chosen
 
-    def without(self, *keys: str) -> "Block":
+    def without(self, *keys: str) -> Block:
         return self.only(*self.keys() - set(keys))
 
 
@@ -148,7 +146,9 @@ def refuse_unknown_keys(block: Block, known: Sequence[str]) -> None:
             raise block.error(key, f"unknown key; {did_you_mean(key, known)}")
 
 
-def validated(model: type[Model], block: Block, folder: Path | None = None) -> Model:
+def validated[Model: BaseModel](
+    model: type[Model], block: Block, folder: Path | None = None
+) -> Model:
     """The block as settings, or an error about its first fault.
 
     Paths are relative to `folder`. Without one, no file is read.

@@ -4,27 +4,25 @@ import inspect
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rrl.config.located import Block, blamed_on, validated
 from rrl.registry import Registry, names_code
 
-Part_co = TypeVar("Part_co", covariant=True)
-
 
 @dataclass(frozen=True)
-class Component(Generic[Part_co]):
+class Component[Part]:
     """A task, regressor or agent that has yet to be built."""
 
-    cls: type[Part_co]
+    cls: type[Part]
     settings: Any  # an instance of `cls.Settings`
     given: Block = field(compare=False, repr=False)  # the keys that were set, and where
 
-    def build(self, **offers: Any) -> Part_co:
+    def build(self, **offers: Any) -> Part:
         """Passes on the settings, and those offers that the constructor asks for by name."""
         constructor: Any = self.cls
         wanted = {name: offer for name, offer in offers.items() if needs(constructor, name)}
-        part: Part_co = constructor(self.settings, **wanted)
+        part: Part = constructor(self.settings, **wanted)
         return part
 
     def to_json(self) -> dict[str, Any]:
@@ -38,7 +36,7 @@ def needs(cls: type, offer: str) -> bool:
     return offer in inspect.signature(cls).parameters
 
 
-def class_of(block: Block, registry: Registry[Part_co]) -> type[Part_co]:
+def class_of[Part](block: Block, registry: Registry[Part]) -> type[Part]:
     name = block.get("type")
     if not isinstance(name, str):
         raise block.error("type", f"needs a type, such as `type: {next(iter(registry))}`")
@@ -46,9 +44,9 @@ def class_of(block: Block, registry: Registry[Part_co]) -> type[Part_co]:
         return registry.find(name)
 
 
-def component(
-    block: Block, registry: Registry[Part_co], folder: Path | None = None
-) -> Component[Part_co]:
+def component[Part](
+    block: Block, registry: Registry[Part], folder: Path | None = None
+) -> Component[Part]:
     """Paths are relative to `folder`. Without one, no file is read."""
     cls: Any = class_of(block, registry)
     spelt = block.without()

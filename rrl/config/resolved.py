@@ -69,7 +69,7 @@ class Guidance(Settings):
     plans: Annotated[tuple[SourceFile, ...], source_files(*_PLAN_FILES)] = ()
 
     @model_validator(mode="after")
-    def _traces_fit(self) -> "Guidance":
+    def _traces_fit(self) -> Guidance:
         if self.traces > self.every:
             raise InputError(f"{self.traces} traces do not fit into every {self.every} episodes")
         return self
@@ -113,7 +113,7 @@ class Learning(NamedTuple):
         both: dict[str, Any] = {"agent": self.agent, "regressor": self.regressor}
         return {name: part for name, part in both.items() if part}
 
-    def build(self, briefing: "Briefing", guide: Callable[[], Guide] | None = None) -> Any:
+    def build(self, briefing: Briefing, guide: Callable[[], Guide] | None = None) -> Any:
         """`guide` gives that of the task under test, for an agent that asks for it."""
         bias, metric, classes = briefing
 
@@ -152,7 +152,7 @@ class RunConfig:
     def length(self) -> int:
         return sum(stage.length for stage in self.stages)
 
-    def for_seed(self, seed: int) -> "RunConfig":
+    def for_seed(self, seed: int) -> RunConfig:
         """Without the models that other seeds start from."""
         text = self.start_from.get(seed, self.start_from.get(None))
         return replace(self, start_from={None: text} if text else {})
@@ -229,5 +229,5 @@ class Briefing(NamedTuple):
     classes: tuple[str, ...]
 
     @classmethod
-    def of(cls, task: Any, bias: Bias) -> "Briefing":
+    def of(cls, task: Any, bias: Bias) -> Briefing:
         return cls(bias, task.metric(), tuple(getattr(task, "classes", ())))

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from rrl.config.defaults import keys_of_others, learns, takes_regressor
 from rrl.config.located import Block, as_block, merged, nested, refuse_unknown_keys
@@ -19,7 +19,7 @@ MAX_VARIANTS = 10_000
 MAX_RUNS = 100_000
 _DESIGN_KEYS = ("name", "seeds", "variants", "sweep")
 
-Changes: TypeAlias = Mapping[str, Any] | Iterable[str]
+type Changes = Mapping[str, Any] | Iterable[str]
 """`{"regressor.min_samples": 50}`, or `["regressor.min_samples=50"]` as for `--set`."""
 
 

@@ -88,7 +88,7 @@ class _Reader:
         except yaml.reader.ReaderError as error:
             place = self._place(text.count("\n", 0, error.position), path)
             raise InputError(f"{place}: remove the control character {error.character}") from None
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise InputError(f"{self._place(0, path)}: an escape names no character") from None
         return None if root is None else self._value(root, path, self._place(0, path))
 

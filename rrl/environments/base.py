@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from rrl.environments.trials import Trials
 from rrl.errors import InputError
@@ -16,8 +16,6 @@ from rrl.logic.bias import Bias
 from rrl.logic.facts import Fact, Situation, as_term, fact_texts, pack, pack_fact, split
 from rrl.settings import SourceFile
 from rrl.task import DerivedBias, Task
-
-State = TypeVar("State")
 
 
 class Step(NamedTuple):
@@ -161,7 +159,7 @@ class Environment(Task):
         return {"start": fact_texts(episode.steps[0].situation) if episode.steps else []}
 
 
-class ValueEnvironment(Environment, Generic[State]):
+class ValueEnvironment[State](Environment):
     """A world whose states are values: `step` returns a new one and leaves the old as it was.
 
     That is what a search asks for, and it lets many episodes be scored together.
@@ -193,10 +191,10 @@ class ValueEnvironment(Environment, Generic[State]):
         packed = b"".join(map(pack_fact, actions))
         return Situation(pack(self.facts(state)), packed, len(actions)), actions
 
-    def play_from(self, start: State) -> "ValuePlay[State]":
+    def play_from(self, start: State) -> ValuePlay[State]:
         return ValuePlay(self, start, self.step_limit(start))
 
-    def begin(self, rng: Random) -> "ValuePlay[State]":
+    def begin(self, rng: Random) -> ValuePlay[State]:
         return self.play_from(self.reset(rng))
 
     def test_starts(self, count: int, rng: Random) -> list[State]:
@@ -212,7 +210,7 @@ class ValueEnvironment(Environment, Generic[State]):
         return Guide(self.begin, lambda play, rng: formula(play.state, rng))
 
 
-class ValuePlay(Play, Generic[State]):
+class ValuePlay[State](Play):
     __slots__ = ("state", "world")
 
     def __init__(self, world: ValueEnvironment[State], start: State, limit: int) -> None:

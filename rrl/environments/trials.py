@@ -23,7 +23,7 @@ GUIDED_EPISODES = 10
 class Trials:
     """Takes the action that it has tried least in each state, and keeps a varied sample."""
 
-    def __init__(self, begin: Callable[[Random], "Play"]) -> None:
+    def __init__(self, begin: Callable[[Random], Play]) -> None:
         self.steps = 0
         self._rng = Random("trials")
         self._tries: Counter[tuple[bytes, bytes]] = Counter()
@@ -33,7 +33,7 @@ class Trials:
         if not self._alike:
             raise InputError("no start state has a legal action")
 
-    def complete_by(self, guide: "Guide") -> None:
+    def complete_by(self, guide: Guide) -> None:
         """Adds only those guided steps that hold a predicate or an action not met so far."""
         known = set().union(*(_predicates(each[0].situation) for each in self._alike.values()))
         for _ in range(GUIDED_EPISODES):
@@ -42,7 +42,7 @@ class Trials:
             )
             self._keep([step for step in steps if not _predicates(step.situation) <= known])
 
-    def _least_tried(self, play: "Play") -> int:
+    def _least_tried(self, play: Play) -> int:
         facts, actions = play.situation.facts, play.actions
         places = self._rng.sample(range(len(actions)), min(len(actions), 20))
         packed = list(split(play.situation.actions))
@@ -50,7 +50,7 @@ class Trials:
         self._tries[facts, packed[choice]] += 1
         return choice
 
-    def _play(self, play: "Play", choose: Callable[["Play"], int]) -> list[Sample]:
+    def _play(self, play: Play, choose: Callable[[Play], int]) -> list[Sample]:
         samples: list[Sample] = []
         words = 0
         while not play.over and len(samples) < STEPS_PER_EPISODE and words < WORDS_SEEN / EPISODES:

@@ -6,6 +6,7 @@ Each generator offers one kind of test. It goes by what sample states show, and 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rrl.features import (
+    cells,
     chains,
     closures,
     comparisons,
@@ -37,6 +38,7 @@ GENERATORS: dict[str, Callable[[Survey], None]] = {  # later ones build on earli
     "goals": goals.offer_goals,
     "subgoals": subgoals.offer_subgoals,
     "grids": grids.offer_grids,
+    "cells": cells.offer_cells,
     "closures": closures.offer_closures,
     "groups": closures.offer_groups,
     "literals": literals.offer_literals,

@@ -21,7 +21,7 @@ class _Chain(NamedTuple):
     def end(self) -> str:
         return f"Link{len(self.literals)}" if self.literals else "+Start"
 
-    def then(self, link: Relation, end: str = "") -> "_Chain":
+    def then(self, link: Relation, end: str = "") -> _Chain:
         literal = link(self.end, end or f"-Link{len(self.literals) + 1}")
         return _Chain((*self.literals, literal), link.types[1])
 

@@ -19,7 +19,7 @@ MAX_COMPOUND = 150  # before those that agree are merged
 
 
 class Concepts:
-    def __init__(self, survey: "Survey") -> None:
+    def __init__(self, survey: Survey) -> None:
         self._survey, self._writer = survey, survey.writer
         self._relations = survey.views + survey.derived
         self.everything = cache(self._everything)

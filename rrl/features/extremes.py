@@ -55,8 +55,8 @@ def _extremes(survey: Survey, quantity: Relation, field: Relation | None) -> Ite
 def _fields(survey: Survey, concepts: Concepts, kind: str) -> list[Relation | None]:
     """The sets of rivals: the legal choices of each action, and parts of those."""
     simple = concepts.plural(kind)
-    parts = [it for it in survey.conditions if it.types == (kind,)]
-    parts += [each for it in simple for each in (it, concepts.complement(it))]
+    sets = [it for it in survey.conditions if it.types == (kind,)] + simple
+    parts = [each for it in sets for each in (it, concepts.complement(it))]
     choices = dict.fromkeys(_legal(survey, concepts, kind))
     narrowed = [concepts.both(it, part) if it else part for part in parts for it in choices]
     whole = [it or concepts.everything(kind) for it in choices]
@@ -79,7 +79,9 @@ def _legal(survey: Survey, concepts: Concepts, kind: str) -> Iterator[Relation |
             )
             best: Relation | None = None
             held = mentioned
-            covers = [it for it in sets if all(map(frozenset.issuperset, rows[it], legal))]
+            covers = [
+                it for it in sets if all(map(frozenset.issuperset, rows[it], legal, strict=True))
+            ]
             for _ in range(2):
                 cover = min(covers, key=lambda it: _size(_common(held, rows[it])), default=None)
                 if cover and _size(_common(held, rows[cover])) < _size(held):
@@ -101,7 +103,7 @@ def _within_reach(survey: Survey, kind: str) -> Iterator[Relation]:
 
 
 def _common(one: Extension, other: Extension) -> Extension:
-    return tuple(map(frozenset.intersection, one, other))
+    return tuple(map(frozenset.intersection, one, other, strict=True))
 
 
 def _size(rows: Extension) -> int:

@@ -44,7 +44,9 @@ def _is_a_type(survey: Survey, fact: Relation) -> bool:
     """Whether it holds of every object that it could."""
     places = [it.onto(at) for it in survey.facts for at, _ in enumerate(it.types)]
     own, *others = survey.writer.rows(fact, *(it for it in places if it.types == fact.types))
-    return bool(others) and all(all(map(frozenset.issuperset, own, rows)) for rows in others)
+    return bool(others) and all(
+        all(map(frozenset.issuperset, own, rows, strict=True)) for rows in others
+    )
 
 
 def _offer_misplaced(survey: Survey, goal: Relation, state: Relation) -> None:

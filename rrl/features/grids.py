@@ -18,6 +18,7 @@ from rrl.logic.terms import Term, Value, write
 
 MAX_THINGS = 8
 MAX_DETOURS = 8
+MAX_COSTS = 2
 MAX_STRIDE = 2
 AGREEMENT = 0.6  # the share of an action's moves that must be alike; the rest may be slips
 
@@ -26,17 +27,26 @@ Step = tuple[Any, ...]  # for each axis, a number to add or a relation to follow
 
 
 def offer_grids(survey: Survey) -> None:
-    whole = survey.numeric - survey.measured
     for single in filter(survey.is_fluent, survey.singles):
-        places = [place for place, kind in enumerate(single.types) if kind in whole]
+        places = survey.whole_places(single)
         grid: _Grid
         if 1 <= len(places) <= 3:
-            grid = _Numbered(survey, single.onto(*places))
+            grid = NumberedGrid(survey, single.onto(*places))
         elif 2 <= len(single.types) <= 3 and survey.numeric.isdisjoint(single.types):
             grid = _Linked(survey, single)
         else:
             continue
         grid.offer()
+
+
+def things_with(
+    count: int, relations: Iterable[Relation], axes_of: Callable[[Relation], list[int]]
+) -> Iterator[Relation]:
+    """Each run of so many coordinates in some relations."""
+    for relation in relations:
+        places = axes_of(relation)
+        for first in range(0, len(places) - count + 1, count):
+            yield relation.onto(*places[first : first + count])
 
 
 def _usual_steps(
@@ -68,16 +78,29 @@ class _Grid(ABC):
     def __init__(self, survey: Survey, position: Relation) -> None:
         self.survey, self.writer, self.position = survey, survey.writer, position
         self.here, self.there, self.other = (letters(len(position.types), it) for it in "123")
-        steps = _usual_steps(survey, position, self._explain)
+        self.label_type, self._has_labels = "move", False
+        self.steps = self._find_moves()
+        self.move_types: tuple[str, ...] = (self.label_type,)
+        self.moves = ["+Move" if self._has_labels else one_of(self.steps)]
+
+    def _find_moves(self) -> dict[Value, Step]:
+        steps = _usual_steps(self.survey, self.position, self._explain)
         moving = {action.predicate for action, step in steps.items() if any(step)}
-        labelled = [it for it in survey.actions if it.types and it.literal.predicate in moving]
-        self.move_type = labelled[0].types[0] if labelled else "move"
-        self.steps: dict[Value, Step] = {
+        labelled = [it for it in self.survey.actions if it.types and it.literal.predicate in moving]
+        if labelled:
+            self.label_type, self._has_labels = labelled[0].types[0], True
+        return {
             action.args[0] if labelled else action.name: step
             for action, step in steps.items()
             if (action.args and action.predicate in moving) or not (labelled or action.args)
         }
-        self.moves = "+Move" if labelled else one_of(self.steps)
+
+    def _ahead(self) -> str:
+        """A goal that gives the coordinates after the move."""
+        return self._shifted("A", self.here, self.there)
+
+    def _worth_offering(self, tests: list[Relation]) -> list[Relation]:
+        return self.writer.distinct(tests)
 
     @abstractmethod
     def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
@@ -102,7 +125,8 @@ class _Grid(ABC):
             return
         self.survey.cells.add(self.position.types)
         self.shift = self._define_shift()
-        things = self.writer.distinct(list(self._things()), besides=[self.position])[:MAX_THINGS]
+        located = things_with(len(self.here), self.survey.views + self.survey.derived, self._axes)
+        things = self.writer.distinct(list(located), besides=[self.position])[:MAX_THINGS]
         self.back = self._back(letters(len(self.here), "0"), letters(len(self.here)), things)
         tests = [test for thing in things for test in self._tests(thing)]
         several = self.writer.select(things, lambda rows: not is_single(rows))
@@ -110,21 +134,32 @@ class _Grid(ABC):
             pairs = [pair for pair in itertools.product(things, several) if pair[0] != pair[1]]
             pairs.sort(key=lambda pair: pair[0] in several)
             tests += [self._on_the_way(*pair) for pair in pairs[:MAX_DETOURS]]
-        for test in self.writer.distinct(tests):
+        for cost in list(self._costs())[:MAX_COSTS]:
+            tests += [self._cheapest(thing, cost) for thing in things if thing.name != cost.name]
+        for test in self._worth_offering(tests):
             self.writer.declare_type(test)
-            self.writer.mode(test(self.moves), test)
+            self.writer.mode(test(*self.moves), test)
 
-    def _things(self) -> Iterator[Relation]:
-        """Whatever else has coordinates."""
-        count = len(self.here)
-        for relation in self.survey.views + self.survey.derived:
-            places = self._axes(relation)
-            for first in range(0, len(places) - count + 1, count):
-                yield relation.onto(*places[first : first + count])
+    def _costs(self) -> Iterator[Relation]:
+        """Numbers that facts give to cells."""
+        for fact in self.survey.facts:
+            if len(places := self._axes(fact)[: len(self.here)]) == len(self.here):
+                name = fact.onto(*places).name
+                for cost in self.survey.costs_beside(fact, places):
+                    yield self.writer.positive(cost._replace(name=name))
+
+    def _cheapest(self, target: Relation, cost: Relation) -> Relation:
+        own, name = letters(len(self.here)), f"{target.name}_by_{cost.name}"
+        head = self.writer.name(f"cost_to_{name}", (*self.position.types, "cost"))
+        step = f"{self.back}, {cost(*letters(len(own), '0'), 'W')}"
+        total = self.writer.distances(head, target(*own), step, "W")
+        ahead = f"{total(*self.here, 'N')}, {total(*self.there, 'M')}, {cost(*self.there, 'W')}"
+        meaning = f"begins the way to some {target.name} with the least {cost.name} in all"
+        return self._test(f"cheapest_to_{name}", f"{ahead}, M + W =< N", meaning)
 
     def _test(self, name: str, body: str, meaning: str, size: int = 1) -> Relation:
-        head = self.writer.name(name, (self.move_type,), size)
-        ahead = f"{self.position(*self.here)}, {self._shifted('A', self.here, self.there)}"
+        head = self.writer.name(name, self.move_types, size)
+        ahead = f"{self.position(*self.here)}, {self._ahead()}"
         return self.writer.define(head, f"{ahead}, {body}", meaning=f"the move A {meaning}")
 
     def _tests(self, thing: Relation) -> Iterator[Relation]:
@@ -153,13 +188,17 @@ class _Grid(ABC):
         return self._test(f"nears_{name}", body, meaning, 2 if obstacle else 1)
 
 
-class _Numbered(_Grid):
+class NumberedGrid(_Grid):
     def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
-        step = tuple(map(operator.sub, after, before))
+        step = self._difference(before, after)
         return [step] if max(map(abs, step)) <= MAX_STRIDE else []
 
+    @staticmethod
+    def _difference(before: Cell, after: Cell) -> Step:
+        return tuple(map(operator.sub, after, before, strict=True))
+
     def _define_shift(self) -> Relation:
-        shift = self.writer.name("shift", (self.move_type, *self.position.types))
+        shift = self.writer.name("shift", (self.label_type, *self.position.types))
         rows = (shift(write(move), *map(str, step)) for move, step in self.steps.items())
         return self.writer.define_by(shift, *(f"{row}." for row in rows))
 
@@ -184,8 +223,7 @@ class _Numbered(_Grid):
         return ", ".join(goals)
 
     def _axes(self, relation: Relation) -> list[int]:
-        whole = self.survey.numeric - self.survey.measured
-        return [place for place, kind in enumerate(relation.types) if kind in whole]
+        return self.survey.whole_places(relation)
 
     def _nears(self, thing: Relation) -> Relation:
         def gap(one: list[str], other: list[str]) -> str:
@@ -215,7 +253,7 @@ class _Linked(_Grid):
         return itertools.product(*by_axis)
 
     def _define_shift(self) -> Relation:
-        shift = self.writer.name("leads", (self.move_type, *self.position.types * 2))
+        shift = self.writer.name("leads", (self.label_type, *self.position.types * 2))
         rules = []
         for move, step in self.steps.items():
             axes = zip(step, self.here, self.there, strict=True)

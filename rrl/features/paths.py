@@ -4,27 +4,22 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rrl.features.graphs import Graph, graphs_of, lengths_of
 from rrl.features.relations import (
     Relation,
     has_cycles,
-    has_paths,
     is_function,
     is_single,
     is_symmetric,
     letters,
 )
 from rrl.features.survey import Survey
-from rrl.logic.facts import unpack
 
 MAX_GRAPHS = 6
 MAX_TARGETS = 48  # shared among the graphs
 MAX_DETOURS = 12
 MAX_OWN_TARGETS = 6
-
-
-class _Graph(NamedTuple):
-    edge: Relation
-    labelled: list[Relation]  # the edges as (from, to, label), or as (from, to) for each direction
+MAX_LENGTHS, MAX_CHEAP_TARGETS = 2, 5
 
 
 class _Move(NamedTuple):
@@ -37,99 +32,13 @@ class _Move(NamedTuple):
 
 
 def offer_paths(survey: Survey) -> None:
-    graphs = _graphs(survey)[:MAX_GRAPHS]
+    graphs = graphs_of(survey)[:MAX_GRAPHS]
     for graph in graphs:
         _Paths(survey, graph, len(graphs)).offer()
 
 
-def _graphs(survey: Survey) -> list[_Graph]:
-    found = list(_stated_graphs(survey))
-    mapped = {it.edge.types[0] for it in found if not survey.is_fluent(it.edge)}
-    found += [it for it in _composed_graphs(survey) if mapped.isdisjoint(it.labelled[0].types)]
-    found += _unions(survey, found)
-    graphs: dict[Relation, _Graph] = {}
-    for (edge, labelled), rows in zip(
-        found, survey.writer.rows(*(it.edge for it in found)), strict=True
-    ):
-        if has_paths(rows):
-            if is_symmetric(rows):
-                graphs[edge] = _Graph(edge, [_as_travelled(survey, it) for it in labelled])
-            else:
-                graphs[edge] = _Graph(edge, labelled)
-                back = [it.onto(1, 0, *range(2, len(it.types))) for it in labelled]
-                graphs[edge.onto(1, 0)] = _Graph(edge.onto(1, 0), back)
-    # The largest come first: one direction of a grid says less than all four.
-    edges = survey.writer.distinct(list(graphs))
-    sizes = {
-        it: sum(map(len, rows)) for it, rows in zip(edges, survey.writer.rows(*edges), strict=True)
-    }
-    return [graphs[edge] for edge in sorted(edges, key=lambda it: (it.size > 1, -sizes[it]))]
-
-
-def _as_travelled(survey: Survey, edge: Relation) -> Relation:
-    """Which of a labelled edge's ends an action with that label leaves shows only in samples."""
-    if len(edge.types) < 3:
-        return edge
-    forwards = 0
-    for (before, action, after), rows in zip(
-        survey.samples, *survey.writer.rows(edge), strict=True
-    ):
-        if after:
-            old, new = (set(unpack(it.facts)) for it in (before, after))
-            left, reached, labels = (
-                {arg for fact in facts for arg in fact.args}
-                for facts in (old - new, new - old, unpack(action))
-            )
-            for start, end, label in itertools.product(left, reached, labels):
-                forwards += ((start, end, label) in rows) - ((end, start, label) in rows)
-    return edge if forwards >= 0 else edge.onto(1, 0, 2)
-
-
-def _stated_graphs(survey: Survey) -> Iterator[_Graph]:
-    for fact in (fact for fact in survey.facts if fact not in survey.goals):
-        places = range(len(fact.types))
-        for start, end in itertools.combinations(places, 2):
-            types = fact.types[start], fact.types[end]
-            if (
-                types[0] == types[1]
-                and types[0] not in survey.measured
-                and types not in survey.cells
-            ):
-                labels = [fact.onto(start, end, at) for at in places if at not in (start, end)]
-                yield _Graph(fact.onto(start, end)._replace(name=fact.name), labels)
-
-
-def _composed_graphs(survey: Survey) -> Iterator[_Graph]:
-    """Two relations that lead to objects of another type and back, as keys do to boxes."""
-    links = [
-        link
-        for fact in survey.facts
-        if len(set(fact.types)) == 2 == len(fact.types) and not survey.numeric & set(fact.types)
-        if fact not in survey.goals
-        for link in (fact, fact.onto(1, 0)._replace(name=fact.name))
-    ]
-    for out, back in itertools.combinations(links, 2):
-        if out.types == back.types[::-1] and out.name != back.name:
-            head = survey.writer.name(
-                f"{out.name}_{back.name}", out.types[:1] * 2 + out.types[1:], 2
-            )
-            body = f"{out('A', 'C')}, {back('C', 'B')}"
-            step = survey.writer.define(head, body, meaning=body)
-            survey.writer.declare_type(step)
-            yield _Graph(step.onto(0, 1)._replace(name=step.name), [step])
-
-
-def _unions(survey: Survey, graphs: list[_Graph]) -> Iterator[_Graph]:
-    """Of relations such as north and south."""
-    fixed = [it.edge for it in graphs if it.edge in survey.facts and not survey.is_fluent(it.edge)]
-    for types in dict.fromkeys(edge.types for edge in fixed):
-        if len(parts := [edge for edge in fixed if edge.types == types]) > 1:
-            head = survey.writer.name("_or_".join(it.name for it in parts), types)
-            yield _Graph(survey.writer.define(head, *(it("A", "B") for it in parts)), parts)
-
-
 class _Paths:
-    def __init__(self, survey: Survey, graph: _Graph, graphs: int) -> None:
+    def __init__(self, survey: Survey, graph: Graph, graphs: int) -> None:
         self.survey, self.writer, self.concepts = survey, survey.writer, survey.concepts
         self.graph, self.node, self.share = graph, graph.edge.types[0], graphs
         self.suffix = f"_by_{graph.edge.name}" * (graphs > 1)
@@ -165,7 +74,8 @@ class _Paths:
             reaches.append(self.writer.define(head, distance("A", "_"), meaning=meaning))
             if target in self.movers and passable is None:
                 self.survey.quantities.append(distance)
-        self.writer.offer(*self.writer.distinct(tests + list(self._own_targets())))
+        tests += [*self._own_targets(), *self._cheapest(moves, [*self._subgoals(), *simple])]
+        self.writer.offer(*self.writer.distinct(tests))
         self._offer_reaches(reaches, [self.concepts.everything(self.node), *simple])
 
     def _subgoals(self) -> Iterator[Relation]:
@@ -250,6 +160,19 @@ class _Paths:
         head = self.writer.name(f"{move.prefix}nears_{name}", move.types, distance.size)
         body = f"{move.goal}, {here}, {there}, M < N"
         return self.writer.define(head, body, meaning=f"{move.meaning} to {way}")
+
+    def _cheapest(self, moves: list[_Move], targets: list[Relation]) -> Iterator[Relation]:
+        ends = [it for it in targets if it not in self.movers][:MAX_CHEAP_TARGETS]
+        lengths = lengths_of(self.survey, self.graph.edge)[:MAX_LENGTHS] if moves else []
+        for length, target in itertools.product(lengths, ends):
+            name = f"{target.name}_by_{length.name}"
+            head = self.writer.name(f"cost_to_{name}", (self.node, "cost"), target.size)
+            cost = self.writer.distances(head, target("A"), length("A", "A0", "W"), "W")
+            ahead = f"{cost('From', 'N')}, {cost('To', 'M')}, {length('From', 'To', 'W')}"
+            meaning = f"a first step of the way to some {target('X')} with the least {length.name}"
+            for move in moves:
+                head = self.writer.name(f"{move.prefix}cheapest_to_{name}", move.types, cost.size)
+                yield self.writer.define(head, f"{move.goal}, {ahead}, M + W =< N", meaning=meaning)
 
     def _own_targets(self) -> Iterator[Relation]:
         """Each of several movers may have places of its own to go, such as those of its load."""

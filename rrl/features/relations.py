@@ -21,7 +21,7 @@ class Relation(NamedTuple):
     size: int = 1  # of its definition; where there are too many, the smallest are kept
 
     @classmethod
-    def of(cls, name: str, types: tuple[str, ...], size: int = 1) -> "Relation":
+    def of(cls, name: str, types: tuple[str, ...], size: int = 1) -> Relation:
         return cls(name, types, Term(name, placeholders(len(types))), size)
 
     def __call__(self, *arguments: str) -> str:
@@ -32,7 +32,7 @@ class Relation(NamedTuple):
         own = placeholders(len(self.types))
         return substitute(self.literal, dict(zip(own, arguments, strict=True)))
 
-    def onto(self, *places: int) -> "Relation":
+    def onto(self, *places: int) -> Relation:
         """Only these places, in this order; the others may hold anything."""
         if places == tuple(range(len(self.types))):
             return self
@@ -45,7 +45,7 @@ class Relation(NamedTuple):
             name, tuple(self.types[at] for at in places), self._with(arguments), self.size
         )
 
-    def fixing(self, place: int, label: Value) -> "Relation":
+    def fixing(self, place: int, label: Value) -> Relation:
         types = self.types[:place] + self.types[place + 1 :]
         arguments: list[Value] = list(placeholders(len(types)))
         arguments.insert(place, label)

@@ -29,10 +29,11 @@ def placeholders(count: int) -> tuple[Var, ...]:
     return tuple(Var("ABCDEFGH"[place] if place < 8 else f"A{place}") for place in range(count))
 
 
-def linked_types(groups: Iterable[Iterable[Term]]) -> dict[Predicate, Signature]:
+def linked_types(groups: Sequence[Sequence[Term]]) -> dict[Predicate, Signature]:
     """Gives one type to the argument places that share a value or a variable within some group.
 
-    Fractions are measurements, and link nothing. A type is named after its first place.
+    A place with fractions holds measurements, and links nothing, even by a whole number.
+    A type is named after its first place.
     """
     parents: dict[Place, Place] = {}
     predicates: dict[Predicate, None] = {}
@@ -42,13 +43,20 @@ def linked_types(groups: Iterable[Iterable[Term]]) -> dict[Predicate, Signature]
             place = parents[place]
         return place
 
+    facts = {fact for group in groups for fact in group}
+    measured = {
+        (it.predicate, at)
+        for it in facts
+        for at, arg in enumerate(it.args)
+        if isinstance(arg, float)
+    }
     for group in groups:
         first: dict[Value, Place] = {}
         links: dict[tuple[Place, Place], None] = {}
         for fact in group:
             predicates[predicate := fact.predicate] = None
             for at, arg in enumerate(fact.args):
-                if not isinstance(arg, float):
+                if (predicate, at) not in measured:
                     links[first.setdefault(arg, (predicate, at)), (predicate, at)] = None
         for one, other in links:
             parents[root(other)] = root(one)

@@ -22,7 +22,7 @@ class _Part(NamedTuple):
     places: tuple[int, ...]
 
     @classmethod
-    def of(cls, atom: Term, known: Sequence[Var]) -> "_Part":
+    def of(cls, atom: Term, known: Sequence[Var]) -> _Part:
         places = (at for at, it in enumerate(atom.args) if it in known or not isinstance(it, Var))
         return cls(atom.predicate, tuple(places))
 

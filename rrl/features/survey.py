@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rrl.features.concepts import Concepts
-from rrl.features.relations import Extension, Relation, is_single
+from rrl.features.relations import Extension, Relation, is_function, is_single
 from rrl.features.signatures import Signature, infer_signatures
+from rrl.features.tuples import Tuples, parts_of
 from rrl.features.writer import BiasWriter, Names
 from rrl.logic.facts import Situation, split, unpack
 from rrl.logic.terms import Predicate, Term, Value, show_predicate
@@ -47,6 +48,15 @@ def inferred(samples: Sequence[Sample], rules: str = "") -> Declared:
     """For a task that declares nothing."""
     states = [unpack(each.facts + each.static) for each, *_ in samples]
     offered = [unpack(each.actions) for each, *_ in samples]
+    given = sorted({fact.predicate for facts in states for fact in facts})
+    tuples = Tuples(fact for facts in states for fact in facts if any(offered))
+    # Where actions name the tuples, they also serve as objects.
+    are_named = any(parts_of(arg) for each in offered for action in each for arg in action.args)
+
+    def in_all_forms(facts: list[Term]) -> list[Term]:
+        return list(dict.fromkeys([*map(tuples.spread, facts), *facts * are_named]))
+
+    states = list(map(in_all_forms, states))
     # An action may bear the name of a fact, so it is marked while the types are worked out.
     marked = [[Term(f" {name}", args) for name, args in actions] for actions in offered]
     signatures = infer_signatures([one + other for one, other in zip(states, marked, strict=True)])
@@ -58,8 +68,8 @@ def inferred(samples: Sequence[Sample], rules: str = "") -> Declared:
     return Declared(
         dict(sorted(signatures.items())),
         {action.literal: action for action in actions},
-        frozenset(fact.predicate for fact in unpack(b"".join(set().union(*changes)))),
-        rules="".join(f":- dynamic {show_predicate(it)}.\n" for it in sorted(signatures)) + rules,
+        frozenset(it.predicate for it in in_all_forms(unpack(b"".join(set().union(*changes))))),
+        rules="".join(f":- dynamic {show_predicate(it)}.\n" for it in given) + tuples.rules + rules,
     )
 
 
@@ -102,6 +112,17 @@ class Survey:
         """The one-of-a-kind facts that always hold of something, and that actions change."""
         lasting = self.writer.select(list(filter(self.is_fluent, self.singles)), all)
         return [it for it in lasting if self.writer.rows(it)[0] != self.rows_after(it)]
+
+    def whole_places(self, relation: Relation) -> list[int]:
+        """Those that hold whole numbers."""
+        whole = self.numeric - self.measured
+        return [place for place, kind in enumerate(relation.types) if kind in whole]
+
+    def costs_beside(self, relation: Relation, places: Sequence[int]) -> list[Relation]:
+        """These places of a relation, with each other one whose numbers could be what they cost."""
+        others = (at for at, kind in enumerate(relation.types) if kind in self.numeric)
+        costs = [relation.onto(*places, at) for at in others if at not in places]
+        return self.writer.select(costs, _are_costs)
 
     @cached_property
     def concepts(self) -> Concepts:
@@ -176,6 +197,11 @@ def _is_one_of_a_kind(rows: Extension) -> bool:
     """A fact that comes and goes, but only ever of one object, would hold of more in a world that
     had more of them."""
     return is_single(rows) and (all(rows) or len(frozenset().union(*rows)) > 1)
+
+
+def _are_costs(rows: Extension) -> bool:
+    amounts = {float(str(row[-1])) for state in rows for row in state}
+    return len(amounts) > 1 and min(amounts) >= 0 and is_function(rows) and not is_single(rows)
 
 
 def _is_number(value: Value) -> bool:

@@ -1,5 +1,6 @@
 """Collects the rules and modes of a derived bias, and tries definitions out on sample states."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -27,7 +28,7 @@ class Names:
     def __init__(self, taken: Iterable[Predicate] = ()) -> None:
         self._taken = set(taken)
 
-    def copy(self) -> "Names":
+    def copy(self) -> Names:
         return Names(self._taken)
 
     def fresh(self, name: str, arity: int) -> str:
@@ -82,8 +83,8 @@ class BiasWriter:
         self._definitions[head.literal.predicate] = _Definition(list(lines), clauses)
         return head
 
-    def distances(self, head: Relation, start: str, step: str) -> Relation:
-        """A table whose last argument counts steps. `start` says where that is 0, and `step` leads
+    def distances(self, head: Relation, start: str, step: str, length: str = "1") -> Relation:
+        """A table whose last argument adds up steps. `start` says where that is 0, and `step` leads
         back to A, B… from A0, B0…, which is one step nearer."""
         count = len(head.types) - 1
         own, nearer = letters(count), letters(count, "0")
@@ -91,8 +92,18 @@ class BiasWriter:
             head,
             f":- table {head(*'_' * count, 'min')}.",
             f"{head(*own, '0')} :- {start}.",
-            f"{head(*own, 'N')} :- {head(*nearer, 'M')}, {step}, N is M + 1.",
+            f"{head(*own, 'N')} :- {head(*nearer, 'M')}, {step}, N is M + {length}.",
         )
+
+    def positive(self, cost: Relation) -> Relation:
+        """If some steps are free, each gets a small toll, or a cheapest way could be a circle."""
+        amounts = {float(str(row[-1])) for state in self.rows(cost)[0] for row in state}
+        if 0 not in amounts:
+            return cost
+        toll = 10.0 ** (math.floor(math.log10(min(amounts - {0}))) - 2)
+        head = self.name(f"{cost.name}_with_toll", cost.types)._replace(name=cost.name)
+        *keys, total = letters(len(cost.types))
+        return self.define(head, f"{cost(*keys, 'Cost')}, {total} is Cost + {write(toll)}")
 
     def rows(self, *relations: Relation) -> list[Extension]:
         """What each holds in the sample states. It is quicker to ask for many at once."""

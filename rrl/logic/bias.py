@@ -1,7 +1,5 @@
 """Language bias in Tilde's notation: which tests a tree may use, and the rules behind them."""
 
-from __future__ import annotations
-
 import difflib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping

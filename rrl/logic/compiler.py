@@ -4,10 +4,8 @@ Each method that emits a goal takes `fail`, where to go if it has no solution, a
 where to go for its next one. For a goal with at most one solution the two are the same.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence, Set
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rrl.errors import InputError
 from rrl.logic import machine
@@ -54,7 +52,7 @@ class Label:
     address: int
 
 
-Address: TypeAlias = Label | int
+type Address = Label | int
 
 
 class _Step(NamedTuple):
@@ -280,7 +278,7 @@ class Compiler:
         return self.finish() + 1
 
     def _rounds(self, steps: Sequence[_Step]) -> None:
-        cursors = [Label() for _ in steps]
+        cursors, from_the_top = [Label() for _ in steps], self.here()
         for step, cursor in zip(steps, cursors, strict=True):
             first = self.image.relation(step.row.predicate) + machine.FIRST
             self.emit(machine.MOVE, cursor, self.image.constant(first))
@@ -297,6 +295,8 @@ class Compiler:
                 self.here(exhausted)
             self._derive(*step.bodies[-1], bound, next_row)
             self.here(done)
+        if any(self.image.rules.is_weighted(step.row.predicate) for step in steps):
+            round_start = from_the_top  # an old row may have been lowered
         self.emit(machine.SAME, round_start, inserted, machine.INSERTED)
 
     def _derive(self, rule: Rule, goals: list[Goal], bound: Set[Var], fail: Address) -> None:
@@ -308,10 +308,15 @@ class Compiler:
                 "counted rule must give each argument a plain value"
             )
         redo, new = self.conjunction(goals, bound, head, fail), Label()
-        known = rule.head
-        if known.predicate in self.image.rules.distances:  # any row found earlier is no longer
-            known = Term(known.name, (*known.args[:-1], Var("any distance")))
-        self._lookup(known, head, NOTHING, new)
+        known, rules, old = rule.head, self.image.rules, Var("old distance")
+        if known.predicate in rules.distances:
+            known = Term(known.name, (*known.args[:-1], old))
+        is_weighted = rules.is_weighted(known.predicate)  # or else no row found earlier is longer
+        found = self._lookup(known, head, {old} if is_weighted else NOTHING, new)
+        if is_weighted:
+            distance = self.cell(rule.head.args[-1])
+            self.emit(machine.LESS, redo, distance, self.cell(old))
+            self.emit(machine.REPLACE, found, 1 + len(known.args), distance)
         self.emit(machine.JUMP, redo)
         self.here(new)
         cells = [self.cell(arg) for arg in rule.head.args]

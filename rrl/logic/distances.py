@@ -1,7 +1,8 @@
 """Shortest distances, written as SWI-Prolog's mode-directed tables: `:- table dist(_,min).`
 
 The machine derives rows first in, first out. If every path starts at 0 and every step adds 1, the
-first row found for some arguments therefore has the least distance. These checks admit just that.
+first row found for some arguments therefore has the least distance. Where steps have other lengths,
+it lowers rows until none changes (Bellman 1958). These checks admit just that.
 """
 
 from rrl.errors import InputError
@@ -33,12 +34,26 @@ def _fault(head: Term, body: list[Term], recursive_calls: int) -> str | None:
     if recursive_calls > 1 or not calls:
         return "a rule may call it once, outside any disjunction"
     *earlier_keys, old = calls[0].args
-    steps = [Term("is", (new, Term("+", operands))) for operands in ((old, 1), (1, old))]
-    if not (isinstance(old, Var) and isinstance(new, Var)) or not any(g in steps for g in body):
-        return "a recursive rule must add 1 to the distance, as in `N is M + 1`"
+    steps = [goal for goal in body if _length_added(goal, old, new) is not None]
+    if not (isinstance(old, Var) and isinstance(new, Var)) or len(steps) != 1:
+        return "a recursive rule must add a length to the distance, as in `N is M + 1`"
     others = [g for g in body if g not in (*steps, *calls) and not _is_upper_bound(g, (old, new))]
     if any(part in (old, new) for it in (*keys, *earlier_keys, *others) for part in subterms(it)):
-        return "a recursive rule may use the distance only to add 1, or in a bound such as `M < 9`"
+        return "a recursive rule may use the distance only to add to, or in a bound such as `M < 9`"
+    return None
+
+
+def has_unit_steps(head: Term, body: list[Term]) -> bool:
+    """Of a rule that has passed the checks."""
+    olds = (goal.args[-1] for goal in body if goal.predicate == head.predicate)
+    return all(any(_length_added(it, old, head.args[-1]) == 1 for it in body) for old in olds)
+
+
+def _length_added(goal: Term, old: Value, new: Value) -> Value | None:
+    match goal:
+        case Term("is", (total, Term("+", (one, other)))) if total == new and old in (one, other):
+            length = other if one == old else one
+            return None if {old, new}.intersection(subterms(length)) else length
     return None
 
 

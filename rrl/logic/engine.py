@@ -8,7 +8,16 @@ import numpy as np
 from rrl.errors import InputError
 from rrl.logic import machine
 from rrl.logic.compiler import NOTHING, Compiler, address_of
-from rrl.logic.facts import ELEMENT, END, elements, pack, predicate_of, predicate_word, split
+from rrl.logic.facts import (
+    ELEMENT,
+    ELEMENT_AT,
+    END,
+    elements,
+    pack,
+    predicate_of,
+    predicate_word,
+    split,
+)
 from rrl.logic.goals import Goal, Lookup, unconnected_parts, variables_of
 from rrl.logic.image import MAX_FACT_WORDS, Image
 from rrl.logic.packs import Pack, PackCompiler
@@ -141,7 +150,7 @@ class Engine:
     def run(self, kernel: Callable[..., int], static: bytes, words: bytes, *arguments: Any) -> bool:
         """Calls one of the machine's kernels until it has room. False if its output has none."""
         image = self.image
-        if ELEMENT in image.relations:
+        if ELEMENT in image.relations or ELEMENT_AT in image.relations:
             static += elements()
         while True:
             status = machine.OK

@@ -11,17 +11,17 @@ import struct
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, cast
 
 from rrl.errors import InputError
 from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
 from rrl.logic.parser import parse_term
 from rrl.logic.terms import Predicate, Term, Value, variables, write
 
-Fact: TypeAlias = str | tuple[Any, ...]
+type Fact = str | tuple[Any, ...]
 """`"on(a,b)"`, `("on", "a", "b")` or a `Term`."""
 
-ELEMENT = ("$member", 2)
+ELEMENT, ELEMENT_AT = ("$member", 2), ("$nth1", 3)
 
 _CACHED_FACTS = 500_000
 _FLOAT = struct.Struct("d")
@@ -79,6 +79,11 @@ def constant_of(word: int) -> Value:
         return _symbols[word]
     number: float = struct.unpack("d", struct.pack("q", word))[0]
     return int(number) if number.is_integer() else number
+
+
+def symbols_from(first: int) -> list[Value]:
+    """Those that this process has met, in the order of their words."""
+    return _symbols[first:]
 
 
 def predicates_from(first: int) -> list[Predicate]:
@@ -145,7 +150,7 @@ def pack(facts: Iterable[Fact]) -> bytes:
 
 
 class _Elements:
-    """An `ELEMENT` fact for each item of each list that this process has met."""
+    """`ELEMENT` and `ELEMENT_AT` facts for the items of each list that this process has met."""
 
     def __init__(self) -> None:
         self._facts, self._done = b"", 0
@@ -154,7 +159,9 @@ class _Elements:
         while new := _symbols[self._done :]:  # the items may be lists too
             self._done = len(_symbols)
             lists = (each for each in new if isinstance(each, Term) and each.name == "[]")
-            self._facts += pack(Term(ELEMENT[0], (it, each)) for each in lists for it in each.args)
+            items = [(n, each, it) for each in lists for n, it in enumerate(each.args, 1)]
+            self._facts += pack(Term(ELEMENT[0], (it, each)) for _, each, it in items)
+            self._facts += pack(Term(ELEMENT_AT[0], item) for item in items)
         return self._facts
 
 
@@ -189,7 +196,7 @@ class Situation(NamedTuple):
     choices: int = 1  # how many actions there are
     static: bytes = b""  # facts shared by many states, indexed once while they stay the same
 
-    def only(self, action: bytes) -> "Situation":
+    def only(self, action: bytes) -> Situation:
         return Situation(self.facts, action, 1, self.static)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,10 +1,7 @@
 """The goals that the compiler knows, and the order in which to solve them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from rrl.logic.terms import Term, Var, variables
 
@@ -57,7 +54,7 @@ class Count:
     result: Var
 
 
-Goal: TypeAlias = Lookup | Comparison | Negation | Choice | Count
+type Goal = Lookup | Comparison | Negation | Choice | Count
 
 
 def variables_of(goals: Sequence[Goal]) -> frozenset[Var]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rrl.errors import InputError
 from rrl.logic import machine
-from rrl.logic.facts import ELEMENT, ThisProcess, predicate_word
+from rrl.logic.facts import ELEMENT, ELEMENT_AT, ThisProcess, predicate_word
 from rrl.logic.rules import Rules
 from rrl.logic.terms import Predicate, show_predicate
 
@@ -50,7 +50,7 @@ class Image:
             self.holds_facts = False
             if predicate not in self.rules.closed:
                 self._send_facts(predicate, relation)
-            if predicate == ELEMENT:
+            if predicate in (ELEMENT, ELEMENT_AT):
                 for reserved in self.rules.built_in:
                     self._send_facts(reserved, -1)
             if self.rules.is_derived(predicate):

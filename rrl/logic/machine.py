@@ -44,6 +44,7 @@ IF_ANY_ZERO = 11  # address, first cell, end of the cells
 INSERT = 12  # relation, arity, cells
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(13, 17)  # fail, left, right, target
 QUOTIENT, MODULO, MINIMUM, MAXIMUM = range(17, 21)  # the same
+REPLACE = 21  # a NEXT, the offset in the row that it has found, cell
 
 # The columns of a tree's node table, and how much `descend` reports.
 TEST, YES, NO, PROBE = range(4)
@@ -231,6 +232,11 @@ def solve(memory: Ints, at: int) -> bool:
             _append(memory, relation, row)
             memory[INSERTED] += 1
             at += 3 + arity
+        elif operation == REPLACE:
+            row = memory[memory[memory[at + 1] + 2] + 1]
+            memory[row + memory[at + 2]] = memory[memory[at + 3]]
+            memory[INSERTED] += 1
+            at += 4
         else:
             left, right = memory[memory[at + 2]], memory[memory[at + 3]]
             value = _calculate(operation, _number(left), _number(right))

@@ -1,7 +1,5 @@
 """Tilde's refinement operator: the tests that a bias allows at some place in a tree."""
 
-from __future__ import annotations
-
 import copy
 import itertools
 import math
@@ -177,7 +175,7 @@ def _instances(
                 sign, slot = NEW, value
             case Term(name, args):
                 kinds = (bias.type_of(value, place) for place in range(len(args)))
-                return Term(name, tuple(map(with_slots, args, kinds)))
+                return Term(name, tuple(map(with_slots, args, kinds, strict=True)))
             case _:
                 return value
         if slot not in options and slot not in given:

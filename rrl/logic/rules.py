@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from rrl.errors import InputError
-from rrl.logic.distances import check_distance_rule, declared_distance
+from rrl.logic.distances import check_distance_rule, declared_distance, has_unit_steps
 from rrl.logic.goals import Goal
 from rrl.logic.parser import Clause
-from rrl.logic.syntax import CUT, MEMBERSHIPS, as_goal, called, literals
+from rrl.logic.syntax import CUT, MEMBERSHIPS, NTH, as_goal, called, literals
 from rrl.logic.terms import (
     COMPARISONS,
     Predicate,
@@ -71,7 +71,7 @@ class Rules:
             if any(map(_walks_a_list, by_predicate.get(predicate, ()))):
                 del by_predicate[predicate]
         self.clauses = dict(by_predicate)
-        self.built_in = set(MEMBERSHIPS) - self.clauses.keys() - self.dynamic
+        self.built_in = {*MEMBERSHIPS, NTH} - self.clauses.keys() - self.dynamic
         self._calls = {
             predicate: dict.fromkeys(callee for rule in rules for callee, _ in called(rule.body))
             for predicate, rules in self.clauses.items()
@@ -126,6 +126,11 @@ class Rules:
         for rule in rules:
             calls = sum(callee == predicate for callee, _ in called(rule.body))
             check_distance_rule(rule.head, literals(rule.body, rule.where), calls, rule.where)
+
+    def is_weighted(self, predicate: Predicate) -> bool:
+        """Whether it is a `min` table whose steps may have other lengths than 1."""
+        rules = self.clauses[predicate] if predicate in self.distances else []
+        return not all(has_unit_steps(rule.head, literals(rule.body)) for rule in rules)
 
     @property
     def declared(self) -> set[Predicate]:

@@ -9,6 +9,7 @@ NEGATIONS = (("\\+", 1), ("not", 1))
 COUNT = ("aggregate_all", 3)
 CONDITION, FOR_ALL, ONCE = ("->", 2), ("forall", 2), ("once", 1)
 MEMBERSHIPS = (("member", 2), ("memberchk", 2))
+NTH = ("nth1", 3)
 CUT = Term("!")
 ARITHMETIC = ("<", "=<", ">", ">=", "=:=", "=\\=", "is")
 

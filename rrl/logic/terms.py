@@ -1,10 +1,8 @@
 """Prolog terms, and how they are written."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Var(NamedTuple):
@@ -25,8 +23,8 @@ class Term(NamedTuple):
         return write(self)
 
 
-Value: TypeAlias = Term | Var | str | int | float
-Predicate: TypeAlias = tuple[str, int]
+type Value = Term | Var | str | int | float
+type Predicate = tuple[str, int]
 
 COMPARISONS = ("=", "\\=", "==", "\\==", "<", "=<", ">", ">=", "=:=", "=\\=", "is")
 _INFIX = {":-": 1200, ";": 1100, "->": 1050, ",": 1000, ":": 990, "+": 500, "-": 500}

@@ -1,7 +1,5 @@
 """Writes a query out, through the rules that are not tabled, as goals that the compiler knows."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rrl.errors import InputError
-from rrl.logic.facts import ELEMENT
+from rrl.logic.facts import ELEMENT, ELEMENT_AT
 from rrl.logic.goals import (
     Choice,
     Comparison,
@@ -29,6 +27,7 @@ from rrl.logic.syntax import (
     FOR_ALL,
     MEMBERSHIPS,
     NEGATIONS,
+    NTH,
     ONCE,
     as_goal,
     is_list,
@@ -57,7 +56,7 @@ _PROLOG_ONLY = frozenset(
     re.findall(
         r"\S+",
         """=../2 @</2 @>/2 @=</2 @>=/2 :/2 findall/3 findall/4 bagof/3 setof/3
-        call/1 call/2 append/3 length/2 nth0/3 nth1/3 sort/2 msort/2
+        call/1 call/2 append/3 length/2 nth0/3 sort/2 msort/2
         reverse/2 last/2 select/3 sum_list/2 sumlist/2 max_list/2 min_list/2 between/3 succ/2
         plus/3 var/1 nonvar/1 atom/1 number/1 integer/1 float/1 atomic/1 ground/1 is_list/1
         functor/3 arg/3 assert/1 assertz/1 asserta/1 retract/1 dif/2 write/1 writeln/1 nl/0
@@ -106,7 +105,8 @@ class Unfolding:
         if term.name in COMPARISONS and len(term.args) == 2:
             return [Comparison(term, own, where)]
         if term.predicate == ELEMENT or term.predicate in self.rules.built_in:
-            return [Element(Term(ELEMENT[0], term.args), own, where)]
+            name, _ = ELEMENT_AT if term.predicate == NTH else ELEMENT
+            return [Element(Term(name, term.args), own, where)]
         return [Lookup(term, own, where)]
 
     def _is_defined(self, term: Term) -> bool:

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from rrl.trees.display import show_trees
 from rrl.trees.shown import ShownTree
 from rrl.user_code import plain
 
-Example: TypeAlias = Situation | plain.Example | Iterable[Fact]
+type Example = Situation | plain.Example | Iterable[Fact]
 """`example(facts, action)`, or just the facts where there is no action."""
 
 

@@ -158,7 +158,8 @@ def _select(truths: Flags, targets: Floats) -> list[tuple[int, float]]:
     while True:
         sizes = np.bincount(groups)
         residuals = targets - (np.bincount(groups, targets) / sizes)[groups]
-        variance = max(residuals @ residuals / max(len(targets) - len(sizes), 1), least_variance)
+        freedom = max(len(targets) - len(sizes), 1)
+        variance = max(float(residuals @ residuals) / freedom, float(least_variance))
         if len(effects) == MAX_TESTS or variance <= 1e-22 * (targets @ targets) / len(targets):
             break
         evidence, gains, balance = _judge(truths, residuals / math.sqrt(variance), groups, sizes)

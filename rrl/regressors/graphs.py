@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rrl.arrays import with_room
 from rrl.compilation import Floats, Ints, int64, kernel, lean_kernel
 from rrl.logic.bias import Bias
-from rrl.logic.facts import END, Situation, ThisProcess, constant_word, predicate_of
+from rrl.logic.facts import END, Situation, ThisProcess, constant_word, predicate_of, symbols_from
 from rrl.logic.machine import ARITY_BITS, MAX_ARITY, SYMBOL_LIMIT
+from rrl.logic.syntax import NTH, is_list
 
 # A link's columns. ROUGH_LABEL leaves out fractions; each range ends where the next link's starts.
 LABEL, ROUGH_LABEL, MEMBERS, AMOUNTS = range(4)
@@ -47,8 +49,22 @@ class GraphMaker:
         self._constants = np.zeros(max(named, default=0) + 1, np.int64)
         self._constants[list(named)] = list(named.values())
         self._predicates, self._process = np.zeros(0, np.int64), ThisProcess()
+        rules = bias.rules
+        self._looks_into_lists = NTH in rules.built_in & rules.needed_by(rules.clauses)
+        self._symbols_seen = 1
+
+    def _name_new_lists(self) -> None:
+        """If tests can tell two lists apart by their items, so must a graph."""
+        if new := symbols_from(self._symbols_seen):
+            self._constants = with_room(self._constants, self._symbols_seen + len(new))
+            for word, symbol in enumerate(new, self._symbols_seen):
+                if is_list(symbol):
+                    self._constants[word] = _digest(symbol)
+            self._symbols_seen += len(new)
 
     def graphs(self, situations: Sequence[Situation]) -> Graphs:
+        if self._looks_into_lists:
+            self._name_new_lists()
         parts = (part for each in situations for part in (each.facts + each.static, each.actions))
         words = np.frombuffer(END.join([*parts, b""]), np.int64)
         size = len(words) + 1

@@ -23,7 +23,7 @@ class OwnRegressor(OwnLearner, Regressor):
         self._load(self.settings, _REQUIRED, self.bias)
 
     def learn(self, examples: Sequence[Situation], targets: Floats) -> None:
-        taught = map(self.own.object.learn_one, _examples(examples), targets.tolist())
+        taught = map(self.own.object.learn_one, _examples(examples), targets.tolist(), strict=True)
         self.own.call(list, taught)
 
     def predict(self, situations: Sequence[Situation]) -> Floats:

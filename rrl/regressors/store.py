@@ -90,7 +90,7 @@ class Store:
             self._values[:, place : end - 1] = self._values[:, place + 1 : end]
             del self.examples[place]
 
-    def part(self, chosen: NDArray[np.bool_]) -> "Store":
+    def part(self, chosen: NDArray[np.bool_]) -> Store:
         part = Store()
         examples = [example for example, taken in zip(self.examples, chosen, strict=True) if taken]
         part.extend(examples, self.points[chosen], self.values[chosen], self.counts[chosen])
@@ -137,7 +137,7 @@ class SavedExamples(Settings):
     examples: list[SavedExample]
 
     @classmethod
-    def of(cls, stores: Sequence[Store]) -> "SavedExamples":
+    def of(cls, stores: Sequence[Store]) -> SavedExamples:
         statics: dict[bytes, int] = {}
         examples = [
             SavedExample(

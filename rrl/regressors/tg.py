@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
-from rrl.arrays import Array, with_room
+from rrl.arrays import with_room
 from rrl.compilation import Flags, Floats, Ints
 from rrl.learner import ModelSize
 from rrl.logic.facts import Situation
@@ -38,7 +39,7 @@ def critical_values(significance: float) -> Floats:
     return np.array([np.inf, *fdtri(1, np.arange(1, 1000), 1 - significance)])
 
 
-def _with_rows(table: Array, places: Ints, rows: Array) -> Array:
+def _with_rows[Array: NDArray[Any]](table: Array, places: Ints, rows: Array) -> Array:
     table = with_room(table, 0, rows.shape[1])
     table[places] = 0
     table[places, : rows.shape[1]] = rows

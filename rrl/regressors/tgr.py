@@ -1,7 +1,5 @@
 """TgR: TG with operators that restructure the tree (TgR paper, section 3)."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field

@@ -6,12 +6,12 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rrl.errors import InputError, did_you_mean
 from rrl.report.statistics import Estimate
 
-Cell: TypeAlias = str | float | Estimate
+type Cell = str | float | Estimate
 
 
 BY_INTERVAL = "by interval"

@@ -19,7 +19,7 @@ _WATCH_SECONDS = 1
 _of_thread = threading.local()
 
 
-def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[Event, None, None]:
+def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[Event]:
     dask = import_extra("distributed", "cluster", "--cluster")
     with _no_logging():
         try:

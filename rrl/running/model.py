@@ -5,7 +5,7 @@ from functools import cache, cached_property, partial
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from rrl.agents import AGENTS, Agent, Supervised
 from rrl.agents.episodes import follow
@@ -33,10 +33,8 @@ from rrl.storage.models import SavedModel, blamed_on_damage, read_model
 from rrl.task import Task
 from rrl.trees.explain import Explainer, Explanation
 
-Part = TypeVar("Part")
 
-
-def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> "Model":
+def load_model(path: str | PathLike[str], *, trust_code: bool = False) -> Model:
     """Opens a `model.json`, or a run's folder that holds one.
 
     A model holds any Python of the user's that it needs, which runs only with `trust_code`.
@@ -232,7 +230,7 @@ def _no_guide() -> Guide:
     raise InputError("a guide needs the world's own state, and cannot act on facts alone")
 
 
-def _part(
+def _part[Part](
     values: dict[str, Any] | None, name: str, registry: Registry[Part]
 ) -> Component[Part] | None:
     return None if values is None else component(as_block(values, name), registry)

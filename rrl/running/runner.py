@@ -92,7 +92,7 @@ def fill(
         return _record(stack.enter_context(closing(events)), waiting, display)
 
 
-def _record(events: Iterable[Event], waiting: _Waiting, display: "_Display") -> int:
+def _record(events: Iterable[Event], waiting: _Waiting, display: _Display) -> int:
     """Earlier results give way only to a run that has succeeded, and failures wait."""
     failures, changed = 0, set()
     held_back: dict[ResultFolder, list[tuple[Job, Attempt]]] = defaultdict(list)

@@ -55,7 +55,7 @@ def _attempt(config: RunConfig, seed: int, progress: Progress) -> Attempt:
         return Attempt(None, cause, traceback.format_exc())
 
 
-def run_locally(jobs: Sequence[Job], processes: int | None) -> Generator[Event, None, None]:
+def run_locally(jobs: Sequence[Job], processes: int | None) -> Generator[Event]:
     import loky
 
     waiting, going = deque(jobs), dict[Slot, Job]()

@@ -2,15 +2,13 @@
 for preferred actions (Richter and Helmert, ICAPS 2009) and for novel states (Lipovetzky and
 Geffner, AAAI 2017)."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
-from rrl.search.space import Action, Estimate, InTime, Space, State, always
+from rrl.search.space import Estimate, InTime, Space, always
 
 BOOST = 1000  # extra turns of the preferred queues, each time that a state seems nearer the goal
 MAX_SEEDS = 60  # the states of a given path that are evaluated
@@ -50,7 +48,7 @@ class _Queue:
         return None
 
 
-class BestFirst(Generic[State, Action]):
+class BestFirst[State, Action]:
     """Greedy, unless a `weight` makes it weighted A*. It looks for plans shorter than `bound`.
 
     `advice` gives a policy's action in a state, which is then preferred.

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from rrl.search.space import Action, Space, State
+from rrl.search.space import Space
 
 LOOK_AHEAD = 60  # steps
 
 
-def could_come_first(
+def could_come_first[State, Action](
     space: Space[State, Action], start: State, plan: Sequence[Action]
 ) -> list[Action]:
     """The steps that can be moved to the front, with the rest of the plan working as before."""
@@ -21,7 +21,9 @@ def could_come_first(
     ]
 
 
-def _leads(space: Space[State, Action], state: State, actions: list[Action], end: State) -> bool:
+def _leads[State, Action](
+    space: Space[State, Action], state: State, actions: list[Action], end: State
+) -> bool:
     for action in actions:
         if not space.is_legal(state, action):
             return False

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rrl.search.space import Action, InTime, Space, State, always
+from rrl.search.space import InTime, Space, always
 
 MAX_NEIGHBOURS = 30_000  # of all a plan's states together, in the look for shortcuts
 
 
-def without_needless_steps(
+def without_needless_steps[State, Action](
     space: Space[State, Action],
     start: State,
     plan: Sequence[Action],
@@ -27,7 +27,7 @@ def without_needless_steps(
     return plan
 
 
-def _rest_without(
+def _rest_without[State, Action](
     space: Space[State, Action], state: State, plan: list[Action], dropped: int, needed: set[int]
 ) -> list[Action] | None:
     kept, may_replace = [], True
@@ -44,7 +44,7 @@ def _rest_without(
     return kept if space.is_goal(state) else None
 
 
-def with_shortcuts(
+def with_shortcuts[State, Action](
     space: Space[State, Action], start: State, plan: Sequence[Action], in_time: InTime = always
 ) -> list[Action]:
     """The shortest plan among the states near those of this one."""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rrl.search.best_first import BestFirst
 from rrl.search.shortening import with_shortcuts, without_needless_steps
-from rrl.search.space import Action, InTime, Space, State, always
+from rrl.search.space import InTime, Space, always
 
 WEIGHTS = (2.0, 1.0)
 
 
-def short_plan(
+def short_plan[State, Action](
     space: Space[State, Action], start: State, budget: float
 ) -> tuple[list[Action] | None, float]:
     """The plan, if one was found, and the work that it took."""
@@ -20,7 +20,7 @@ def short_plan(
     return plan, greedy.work + work
 
 
-def improved(
+def improved[State, Action](
     space: Space[State, Action],
     start: State,
     plan: Sequence[Action],

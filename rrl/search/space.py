@@ -1,12 +1,8 @@
 """What a search asks of a world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, NamedTuple, TypeVar
-
-State = TypeVar("State", bound=Hashable)
-Action = TypeVar("Action")
-
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 InTime = Callable[[], bool]
 """Whether there is time to go on."""
@@ -16,7 +12,7 @@ def always() -> bool:
     return True
 
 
-class Estimate(NamedTuple, Generic[Action]):
+class Estimate[Action](NamedTuple):
     """What a heuristic makes of a state."""
 
     steps: float = 0  # to a goal; infinite only at a proven dead end
@@ -24,7 +20,7 @@ class Estimate(NamedTuple, Generic[Action]):
     facts: int = 0  # a bit for each that holds, by which the state's novelty is judged
 
 
-class Space(ABC, Generic[State, Action]):
+class Space[State, Action](ABC):
     """States are hashable values. With no `estimate` of its own, a space is searched in breadth."""
 
     price = 1.0

@@ -1,12 +1,10 @@
 """Labelled real-time dynamic programming (Bonet and Geffner, ICAPS 2003), for random actions."""
 
-from __future__ import annotations
-
 import math
 from random import Random
-from typing import Any, Generic
+from typing import Any
 
-from rrl.search.space import Action, Space, State
+from rrl.search.space import Space
 
 DEAD_END = 1000.0  # in steps. A finite price ranks the risks that cannot all be avoided.
 TOLERANCE = 0.05  # in steps, of a value that counts as settled
@@ -26,7 +24,7 @@ _Choice = tuple[Any, float, list[tuple[_Entry, float]]]
 """An action, the tries that it takes to leave the state, and where it then leads, how likely."""
 
 
-class Lrtdp(Generic[State, Action]):
+class Lrtdp[State, Action]:
     """Finds the fewest expected steps to a goal. A `weight` above 1 settles sooner, for more."""
 
     def __init__(self, space: Space[State, Action], weight: float = 1) -> None:

@@ -69,7 +69,7 @@ class OtherResults(InputError):
 
 
 @contextmanager
-def open_folder(path: Path, contents: Contents, overwrite: bool) -> Iterator["ResultFolder"]:
+def open_folder(path: Path, contents: Contents, overwrite: bool) -> Iterator[ResultFolder]:
     # In this order, because another shard writes the manifest before all else.
     taken = [name for name in _OUR_FILES if (path / name).exists()]
     if taken and not (path / layout.MANIFEST).exists():
@@ -273,7 +273,7 @@ def _read_record(folder: Path) -> _Record | None:
     """None where there is no record or a damaged one, so that the run is done again."""
     try:
         record = _Record.model_validate_json((folder / RECORD).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return None
     needed = {"step", "stage", "score", *layout.SIZES}
     is_whole = record.curve and all(needed <= row.keys() for row in record.curve)

@@ -5,7 +5,7 @@ import os
 import re
 import uuid
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -32,7 +32,7 @@ MAX_TEST_SIZE = 1_000_000
 ENVIRONMENT_STEPS = "environment_steps"
 R_SQUARED, TOTAL_REWARD = "R²", "Total reward"  # the scores that are not shares
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 
 class VariantRecord(BaseModel):

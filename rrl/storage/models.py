@@ -107,7 +107,7 @@ def read_model_text(path: Path) -> str:
 def model_from_text(text: str, path: object = "the model") -> SavedModel:
     try:
         values = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{path} is damaged, or is not a model of rrl") from None
     if not (isinstance(values, dict) and values.get("content") == _MARK):
         raise InputError(f"{path} is not a model; the column `model` of runs.csv names them")

@@ -88,7 +88,7 @@ class VariantResults:
         beyond = (level - values if falling else values - level) >= -1e-12
         return np.array([next(iter(steps[row]), math.nan) for row in beyond])
 
-    def last_stages(self, count: int = 1) -> "VariantResults":
+    def last_stages(self, count: int = 1) -> VariantResults:
         """Only the last stages, with steps counted from their start: transfer beside scratch."""
         if not self.seeds:
             return self
@@ -97,7 +97,7 @@ class VariantResults:
         columns["step"] = columns["step"] - columns["step"][:, :1]
         return replace(self, columns=columns)
 
-    def labelled(self, label: str) -> "VariantResults":
+    def labelled(self, label: str) -> VariantResults:
         return replace(self, label=label)
 
 
@@ -116,7 +116,7 @@ class Results:
         hint = did_you_mean(label, (variant.label for variant in self.variants))
         raise InputError(f"{self.folder} has no variant {label}; {hint}")
 
-    def only(self, labels: Sequence[str]) -> "Results":
+    def only(self, labels: Sequence[str]) -> Results:
         """Some variants, in the order given. A key of `variants` stands for its whole sweep."""
         chosen = [
             variant
@@ -125,7 +125,7 @@ class Results:
         ]
         return replace(self, variants=list({v.label: v for v in chosen}.values()) or self.variants)
 
-    def last_stages(self, count: int = 1) -> "Results":
+    def last_stages(self, count: int = 1) -> Results:
         variants = [variant.last_stages(count) for variant in self.variants]
         return replace(self, variants=variants, aligned=True)
 

@@ -1,7 +1,5 @@
 """The first-order decision tree that TG, TgR, TRENDI and the policy learner share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal

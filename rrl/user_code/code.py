@@ -38,7 +38,7 @@ class InputFile(Settings):
     content: str = Field("", repr=False)
 
     @classmethod
-    def of(cls, file: Path, home: Path) -> "InputFile":
+    def of(cls, file: Path, home: Path) -> InputFile:
         known = {"path": relative(file, home), "digest": file_digest(file) or ""}
         # A hidden file may hold a password, which must not travel with a model.
         is_hidden = any(p.startswith(".") and p != ".." for p in PurePath(known["path"]).parts)

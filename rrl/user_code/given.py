@@ -28,7 +28,7 @@ class Given(str):
     code: dict[str, str]
 
     @classmethod
-    def of(cls, given: Any) -> "Given":
+    def of(cls, given: Any) -> Given:
         name = given.__name__ if given.__name__.isidentifier() else "function"
         fingerprint = digest_of("\n".join(_traits(given, {})))
         text = f"{fingerprint}\n{base64.b64encode(_by_value(given)).decode()}"
@@ -107,7 +107,7 @@ def _parts(value: Any) -> list[Any]:
             return [value.fget]
     try:
         reduced = value.__reduce_ex__(2)
-    except (TypeError, pickle.PicklingError):
+    except TypeError, pickle.PicklingError:
         return []
     return [reduced] if isinstance(reduced, str) else list(reduced[:3])
 

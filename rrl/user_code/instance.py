@@ -4,6 +4,7 @@ import copy
 import inspect
 import numbers
 import weakref
+from annotationlib import Format
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -83,7 +84,7 @@ class Instance(Loaded):
 
     def _arguments(self, given: dict[str, Any], offers: dict[str, Any]) -> dict[str, Any]:
         try:
-            signature = inspect.signature(self.entry)
+            signature = _signature(self.entry)
         except ValueError:  # it inherits a built-in type's constructor, which has no signature
             return given
         known = signature.parameters
@@ -102,8 +103,8 @@ class Instance(Loaded):
 
     def _check_method(self, method: str, parameters: tuple[str, ...]) -> None:
         try:
-            inspect.signature(self.attribute(method)).bind(*parameters)
-        except (TypeError, ValueError):
+            _signature(self.attribute(method)).bind(*parameters)
+        except TypeError, ValueError:
             wanted = f"{method}({', '.join(('self', *parameters))})"
             if self.has(method):
                 raise self.fault(
@@ -119,3 +120,8 @@ class Instance(Loaded):
                 raise self.fault("input_files", f"names {pattern}, but no such file is beside it")
             for file in found:
                 self.project.reads.add(file)
+
+
+def _signature(function: Any) -> inspect.Signature:
+    """A user's annotations may name what is imported only for a type checker."""
+    return inspect.signature(function, annotation_format=Format.STRING)

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from rrl.errors import InputError
 from rrl.settings import Settings
 from rrl.user_code.code import Code, InputFile, codes_of, file_digest, relative
-
-Pinned = TypeVar("Pinned", bound=Settings)
 
 _LIBRARIES = [Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1]]
 _SYSTEM = [Path(folder) for folder in ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib")]
@@ -94,7 +92,7 @@ class Reads:
 class Recording(list[Reads]):
     """The reads of all code that was loaded while it was open."""
 
-    def pinned(self, settings: Pinned) -> Pinned:
+    def pinned[Pinned: Settings](self, settings: Pinned) -> Pinned:
         """The settings, with the files that their code has read so far."""
         codes = codes_of(settings)
         for key, code in list(codes.items()):

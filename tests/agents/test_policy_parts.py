@@ -2,7 +2,6 @@
 
 from itertools import combinations, permutations
 from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ from rrl.agents.policy.induction import Choices, Induction, Rule
 from rrl.agents.policy.memory import Memory
 from rrl.agents.policy.pool import Pool
 from rrl.agents.policy.sampling import priority_sample
+from rrl.environments.base import Episode, Step
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, pack
 from rrl.logic.parser import parse_term
@@ -107,8 +107,8 @@ def test_the_lead_is_students_t():
 def played(contest, returns, episodes=60):
     for _ in range(episodes):
         if entrant := contest.next_on_trial():
-            step = SimpleNamespace(reward=returns(entrant.clauses))
-            contest.record(entrant, SimpleNamespace(steps=[step]))
+            step = Step(Situation(b""), 0, b"", returns(entrant.clauses))
+            contest.record(entrant, Episode(None, [step]))
         yield
 
 

@@ -46,16 +46,37 @@ def test_distances_are_the_shortest_over_all_rules():
         ]
 
 
+WEIGHTED = """
+:- table cost(_,_,min).
+cost(X,X,0) :- node(X).
+cost(S,Y,N) :- cost(S,X,M), road(X,Y,W), N is M + W.
+"""
+
+
+def test_weighted_distances_are_the_least_sums():
+    rng, engine = Random(0), Engine(Bias(WEIGHTED).rules)
+    for size in [*range(2, 20), 60]:
+        links = np.zeros((size, size))
+        for _ in range(3 * size):
+            links[*rng.sample(range(size), 2)] = rng.choice([0.25, 1, 1, 7, 30])
+        facts = [("node", node) for node in range(size)]
+        facts += [("road", *pair, length) for pair, length in np.ndenumerate(links) if length]
+        lengths = np.ndenumerate(shortest_path(links))
+        expected = [(*pair, total) for pair, total in lengths if np.isfinite(total)]
+        assert answers(engine, "cost(X,Y,N)", facts) == expected
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         (":- table far(_,max).", "far.* is not supported"),
         (":- table far(min,_).", "far.* is not supported"),
         ("d(X,1) :- e(X,_).", "must end in 0"),
-        ("d(Y,N) :- d(X,M), e(X,Y,W), N is M + W.", "must add 1"),
+        ("d(Y,N) :- d(X,M), e(X,Y,W), N is M * W.", "must add a length"),
+        ("d(Y,N) :- d(X,M), e(X,Y), N is M + M.", "must add a length"),
         ("d(Y,N) :- d(X,M), d(Y,_), N is M + 1.", "call it once"),
         ("d(Y,N) :- (d(X,M) ; e(X,M)), e(X,Y), N is M + 1.", "outside any disjunction"),
-        ("d(Y,N) :- d(X,M), e(X,Y), M > 2, N is M + 1.", "only to add 1"),
+        ("d(Y,N) :- d(X,M), e(X,Y), M > 2, N is M + 1.", "only to add to"),
         ("d(Y,N) :- via(Y,N). via(Y,N) :- d(Y,N).", "not through via/2"),
     ],
 )

@@ -52,7 +52,7 @@ def test_it_acts_by_the_values_that_it_explains(folder, label):
 @pytest.mark.parametrize("label", ["policy", "TG"])
 def test_the_bindings_make_the_rule_true(folder, label):
     model, checked = api.load_model(folder / f"runs/{label}/seed-0"), 0
-    for state in states(20):
+    for state in states(50):
         facts = WORLD.facts(state)
         pairs = (pair for stack in state.stacks for pair in itertools.combinations(stack, 2))
         true = {*facts, *(("above", upper, lower) for lower, upper in pairs)}

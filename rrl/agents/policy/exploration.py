@@ -68,7 +68,7 @@ class Explorer:
                 self._whim = self._new_whim(total)
             self._totals.append(total)
 
-    def _new_whim(self, total: float) -> "Whim | Frontier | Guess | None":
+    def _new_whim(self, total: float) -> Whim | Frontier | Guess | None:
         if self.solution and self.rng.random() < GUESSES:
             return Guess(self)
         is_early = self._episodes < DARK_EPISODES

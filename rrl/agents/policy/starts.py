@@ -15,7 +15,7 @@ class Trial(NamedTuple):
     total: float
 
     @classmethod
-    def of(cls, episode: Episode) -> "Trial":
+    def of(cls, episode: Episode) -> Trial:
         timed = zip(episode.steps, episode.times(), strict=False)
         total = sum(step.reward * PATIENCE**time for step, time in timed)
         return cls(hash(episode.steps[0].situation), total)

@@ -30,7 +30,7 @@ class Custom(Environment):
     settings: CustomSettings
     world: CheckedWorld
 
-    def __new__(cls, settings: CustomSettings) -> "Custom":
+    def __new__(cls, settings: CustomSettings) -> Custom:
         world = CheckedWorld(settings)
         self = super().__new__(_WithValues if has_value_states(world) else _Stateful)
         self.world = world

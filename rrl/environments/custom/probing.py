@@ -81,5 +81,5 @@ def _snapshot(world: CheckedWorld) -> bytes | None:
     ]
     try:
         return bytes(cloudpickle.dumps([object.__getstate__(world.object), shared]))
-    except (pickle.PicklingError, TypeError, RecursionError):
+    except pickle.PicklingError, TypeError, RecursionError:
         return None

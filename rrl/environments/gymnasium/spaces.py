@@ -93,7 +93,7 @@ def _ranges(space: Space[Any]) -> list[range]:
         case spaces.Discrete():
             return [range(int(space.start), int(space.start + space.n))]
         case spaces.MultiDiscrete():
-            return list(map(range, space.start.flat, (space.start + space.nvec).flat))
+            return list(map(range, space.start.flat, (space.start + space.nvec).flat, strict=True))
         case spaces.MultiBinary():
             return [range(2)] * math.prod(space.shape)
         case spaces.Tuple() if all(isinstance(part, spaces.Discrete) for part in space.spaces):

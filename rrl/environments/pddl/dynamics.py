@@ -1,7 +1,5 @@
 """Legal actions, successors and the goal test, as queries to the logic engine."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """PDDL problems as episodes."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence

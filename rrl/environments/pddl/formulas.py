@@ -1,7 +1,5 @@
 """Translates PDDL's atoms and conditions into the goals that our engine solves."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Reads a PDDL problem into packed facts: the static ones, the start state and the goal."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Set

@@ -1,7 +1,5 @@
 """A PDDL problem as a space to search. Its states are integers, with a bit for each fact."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise, product

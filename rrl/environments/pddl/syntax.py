@@ -1,12 +1,10 @@
 """Reads the text of a PDDL file into nested lists that remember their lines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rrl.errors import InputError, did_you_mean
 from rrl.settings import SourceFile
@@ -21,8 +19,8 @@ _NUMBER = re.compile(
 )
 _ACTION_KEYS = (":parameters", ":precondition", ":effect")
 
-Item: TypeAlias = "Form | str"
-Types: TypeAlias = tuple[str, ...]
+type Item = Form | str
+type Types = tuple[str, ...]
 """One type, or the members of an `either`."""
 
 

@@ -1,7 +1,5 @@
 """RDDL instances as episodes."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator, Sequence

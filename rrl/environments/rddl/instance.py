@@ -1,7 +1,5 @@
 """One instance of a domain, and its episodes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random

@@ -45,7 +45,7 @@ class TicTacToeSettings(TaskSettings):
     loss: float = 0.0
 
     @model_validator(mode="after")
-    def _rewards_in_order(self) -> "TicTacToeSettings":
+    def _rewards_in_order(self) -> TicTacToeSettings:
         if not self.win > self.draw > self.loss:
             raise InputError("the rewards must fall from win to draw to loss")
         return self

@@ -106,7 +106,7 @@ class Translator:
 
     def _goal(self, goal: Goal, bound: Set[Var], wanted: Set[Var]) -> Term:
         if isinstance(goal, Element):
-            return Term("member", goal.term.args)
+            return Term(goal.term.name.lstrip("$"), goal.term.args)
         if isinstance(goal, Lookup) and goal.term.predicate in self.rules.distances:
             # Prolog wants a moded argument unbound, whatever the caller knows of it.
             (*keys, distance), least = goal.term.args, Var(f"Least#{next(self._fresh)}")

@@ -1,0 +1,86 @@
+"""Actions that name a cell by its coordinates, as in go(2,3) or go([2,3])."""
+
+import itertools
+from collections.abc import Iterator
+
+from rrl.features.grids import AGREEMENT, MAX_STRIDE, MAX_THINGS, NumberedGrid, Step, things_with
+from rrl.features.relations import Relation, letters
+from rrl.features.survey import Survey
+from rrl.features.tuples import parts_of
+from rrl.features.writer import one_of
+from rrl.logic.facts import unpack
+from rrl.logic.terms import Term, Value
+
+AXES = 2
+
+
+def offer_cells(survey: Survey) -> None:
+    offered = {it for sample in survey.samples for it in unpack(sample.situation.actions)}
+    for action in survey.actions:
+        own = [it for it in offered if it.predicate == action.literal.predicate]
+        if own and all(map(_cell_of, own)):
+            _offer_surroundings(survey, action)
+            for mover in survey.movers:
+                for position in things_with(AXES, [mover], survey.whole_places):
+                    _Addressed(survey, position, action).offer()
+
+
+def _cell_of(action: Term) -> tuple[Value, ...]:
+    cell = parts_of(action.args[0] if len(action.args) == 1 else Term("[]", action.args))
+    return cell if len(cell) == AXES else ()
+
+
+def _naming(action: Relation, cell: list[str]) -> str:
+    """A goal that gives these variables the coordinates in the action's arguments."""
+    if len(action.types) == 1:
+        return ", ".join(f"nth1({place}, A, {it})" for place, it in enumerate(cell, 1))
+    return ", ".join(f"{it} = {arg}" for it, arg in zip(cell, letters(AXES), strict=True))
+
+
+def _offer_surroundings(survey: Survey, action: Relation) -> None:
+    """How many of each thing lie in the four, or the eight, cells around."""
+    writer, count = survey.writer, letters(len(action.types) + 1)[-1]
+    things = writer.distinct(list(things_with(AXES, survey.views, survey.whole_places)))
+    ways = {"beside": "abs(X - X1) + abs(Y - Y1)", "around": "max(abs(X - X1), abs(Y - Y1))"}
+    for thing, (word, gap) in itertools.product(things[:MAX_THINGS], ways.items()):
+        head = writer.name(f"count_{thing.name}_{word}", (*action.types, "count"))
+        counted = f"aggregate_all(count, ({thing('X1', 'Y1')}, {gap} =:= 1), {count})"
+        meaning = f"{count} counts each {thing.name} {word} that cell"
+        writer.define(head, f"{_naming(action, ['X', 'Y'])}, {counted}", meaning=meaning)
+        writer.declare_type(head)
+        own = [f"+{name}" for name in letters(len(action.types))]
+        writer.mode(f"{head(*own, '-Count')}, Count > {one_of(range(4))}", head)
+
+
+class _Addressed(NumberedGrid):
+    """The action takes a mover to its cell."""
+
+    def __init__(self, survey: Survey, position: Relation, action: Relation) -> None:
+        self._action = action
+        super().__init__(survey, position)
+        self.move_types = action.types
+        self.moves = [f"+{name}" for name in letters(len(action.types))]
+
+    def _find_moves(self) -> dict[Value, Step]:
+        moves = list(self._moves())
+        steps = {step for step, has_arrived in moves if has_arrived and any(step)}
+        if sum(has_arrived for _, has_arrived in moves) < AGREEMENT * len(moves):
+            return {}
+        near = sorted(step for step in steps if max(map(abs, step)) <= MAX_STRIDE)
+        return {f"by_{x}_{y}".replace("-", "minus"): (x, y) for x, y in near}
+
+    def _moves(self) -> Iterator[tuple[Step, bool]]:
+        """Each step of the mover, and whether it ended on the cell that was named."""
+        rows = *self.writer.rows(self.position), self.survey.rows_after(self.position)
+        for sample, before, after in zip(self.survey.samples, *rows, strict=True):
+            taken = unpack(sample.action)
+            if sample.following and taken[0].predicate == self._action.literal.predicate:
+                for old, new in itertools.product(before, after):
+                    yield self._difference(old, new), new == _cell_of(taken[0])
+
+    def _ahead(self) -> str:
+        return _naming(self._action, self.there)
+
+    def _worth_offering(self, tests: list[Relation]) -> list[Relation]:
+        """Their answers cannot be listed, so neither can they be compared."""
+        return tests
