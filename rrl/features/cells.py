@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
-from rrl.features.grids import AGREEMENT, MAX_STRIDE, MAX_THINGS, NumberedGrid, Step, things_with
-from rrl.features.relations import Relation, letters
+from rrl.features.grids import AGREEMENT, MAX_STRIDE, NumberedGrid, Step
+from rrl.features.relations import Relation, distance, letters
 from rrl.features.survey import Survey
+from rrl.features.things import placings, runs_of, things_in
 from rrl.features.tuples import parts_of
 from rrl.features.writer import one_of
 from rrl.logic.facts import unpack
@@ -20,9 +21,10 @@ def offer_cells(survey: Survey) -> None:
         own = [it for it in offered if it.predicate == action.literal.predicate]
         if own and all(map(_cell_of, own)):
             _offer_surroundings(survey, action)
-            for mover in survey.movers:
-                for position in things_with(AXES, [mover], survey.whole_places):
-                    _Addressed(survey, position, action).offer()
+            for position in runs_of(AXES, survey.movers, survey.whole_places):
+                _Addressed(survey, position, action).offer()
+        elif len(action.types) == 1 + AXES and survey.whole_places(action)[-AXES:] == [1, 2]:
+            _offer_for_several_movers(survey, action)
 
 
 def _cell_of(action: Term) -> tuple[Value, ...]:
@@ -40,9 +42,9 @@ def _naming(action: Relation, cell: list[str]) -> str:
 def _offer_surroundings(survey: Survey, action: Relation) -> None:
     """How many of each thing lie in the four, or the eight, cells around."""
     writer, count = survey.writer, letters(len(action.types) + 1)[-1]
-    things = writer.distinct(list(things_with(AXES, survey.views, survey.whole_places)))
+    things = things_in(survey, AXES, survey.whole_places)
     ways = {"beside": "abs(X - X1) + abs(Y - Y1)", "around": "max(abs(X - X1), abs(Y - Y1))"}
-    for thing, (word, gap) in itertools.product(things[:MAX_THINGS], ways.items()):
+    for thing, (word, gap) in itertools.product(things, ways.items()):
         head = writer.name(f"count_{thing.name}_{word}", (*action.types, "count"))
         counted = f"aggregate_all(count, ({thing('X1', 'Y1')}, {gap} =:= 1), {count})"
         meaning = f"{count} counts each {thing.name} {word} that cell"
@@ -50,6 +52,20 @@ def _offer_surroundings(survey: Survey, action: Relation) -> None:
         writer.declare_type(head)
         own = [f"+{name}" for name in letters(len(action.types))]
         writer.mode(f"{head(*own, '-Count')}, Count > {one_of(range(4))}", head)
+
+
+def _offer_for_several_movers(survey: Survey, action: Relation) -> None:
+    """In go(robot,2,3), whether that is nearer to a cell of the robot's own, or to some thing."""
+    writer, here, goal = survey.writer, ["X1", "Y1"], ["X2", "Y2"]
+    own = [it for it in placings(survey, AXES, survey.whole_places) if it.types == action.types]
+    for position in filter(survey.is_fluent, own):
+        targets = {f"its_{it.name}": it("A", *goal) for it in own if it != position}
+        targets |= {it.name: it(*goal) for it in things_in(survey, AXES, survey.whole_places)}
+        nearer = f"{distance(['B', 'C'], goal)} < {distance(here, goal)}"
+        for name, target in targets.items():
+            head = writer.name(f"nears_{name}", action.types)
+            body = f"{position('A', *here)}, {target}, {nearer}"
+            writer.offer(writer.define(head, body, meaning=f"B,C is nearer than A is to {target}"))
 
 
 class _Addressed(NumberedGrid):

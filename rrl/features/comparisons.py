@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from rrl.features.relations import Relation, is_function, letters
+from rrl.features.relations import Relation, distance, is_function, letters
 from rrl.features.survey import Survey
 
 MAX_COMBINED = 3  # the numbers of one object that are divided, subtracted and multiplied
@@ -141,15 +141,23 @@ def _combined(survey: Survey, quantities: list[Relation]) -> Iterator[Relation]:
 
 
 def _gaps(survey: Survey) -> Iterator[Relation]:
-    """How far each object is from a one-of-a-kind position with as many coordinates."""
+    """How far each object is from a one-of-a-kind position with as many coordinates, or from a
+    one-of-a-kind object that has such coordinates too."""
     for single, fact in itertools.product(survey.singles, survey.facts):
         owners = [place for place, kind in enumerate(fact.types) if kind not in survey.numeric]
         numbers = [place for place, kind in enumerate(fact.types) if kind in survey.numeric]
-        is_position = set(single.types) <= survey.numeric and len(single.types) == len(numbers)
-        if is_position and len(owners) == 1 and fact.types[owners[0]] in survey.chosen:
-            own, other = letters(len(numbers), "1"), letters(len(numbers), "2")
-            gap = " + ".join(f"abs({a} - {b})" for a, b in zip(own, other, strict=True))
-            body = f"{fact.onto(*owners, *numbers)('A', *own)}, {single(*other)}, B is {gap}"
-            name = f"gap_of_{fact.name}_to_{single.name}"
-            head = survey.writer.name(name, (fact.types[owners[0]], "amount"), 2)
-            yield survey.writer.define(head, body)
+        if len(owners) != 1 or fact.types[owners[0]] not in survey.chosen or not numbers:
+            continue
+        located = fact.onto(*owners, *numbers)
+        own, other = letters(len(numbers), "1"), letters(len(numbers), "2")
+        if set(single.types) <= survey.numeric and len(single.types) == len(numbers):
+            origin = single(*other)
+        elif single.types == located.types[:1]:
+            origin = f"{single('Origin')}, {located('Origin', *other)}"
+        else:
+            continue
+        gap = distance(own, other, is_straight=not survey.measured.isdisjoint(fact.types))
+        head = survey.writer.name(
+            f"gap_of_{fact.name}_to_{single.name}", (located.types[0], "amount"), 2
+        )
+        yield survey.writer.define(head, f"{origin}, {located('A', *own)}, B is {gap}")

@@ -5,18 +5,20 @@ A cell's coordinates are numbers, or objects with a relation for each direction.
 
 import itertools
 import operator
+import statistics
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
-from rrl.features.relations import Relation, is_function, is_single, letters
+from rrl.features.relations import Relation, distance, is_function, is_single, letters
 from rrl.features.survey import Survey
+from rrl.features.things import things_in
 from rrl.features.writer import one_of
 from rrl.logic.facts import unpack
 from rrl.logic.terms import Term, Value, write
 
-MAX_THINGS = 8
 MAX_DETOURS = 8
 MAX_COSTS = 2
 MAX_STRIDE = 2
@@ -34,19 +36,11 @@ def offer_grids(survey: Survey) -> None:
             grid = NumberedGrid(survey, single.onto(*places))
         elif 2 <= len(single.types) <= 3 and survey.numeric.isdisjoint(single.types):
             grid = _Linked(survey, single)
+        elif 2 <= len(single.types) <= 3 and survey.measured.issuperset(single.types):
+            grid = _Continuous(survey, single)
         else:
             continue
         grid.offer()
-
-
-def things_with(
-    count: int, relations: Iterable[Relation], axes_of: Callable[[Relation], list[int]]
-) -> Iterator[Relation]:
-    """Each run of so many coordinates in some relations."""
-    for relation in relations:
-        places = axes_of(relation)
-        for first in range(0, len(places) - count + 1, count):
-            yield relation.onto(*places[first : first + count])
 
 
 def _usual_steps(
@@ -125,8 +119,12 @@ class _Grid(ABC):
             return
         self.survey.cells.add(self.position.types)
         self.shift = self._define_shift()
-        located = things_with(len(self.here), self.survey.views + self.survey.derived, self._axes)
-        things = self.writer.distinct(list(located), besides=[self.position])[:MAX_THINGS]
+        things = things_in(self.survey, len(self.here), self._axes, besides=[self.position])
+        for test in self._worth_offering(self._all_tests(things)):
+            self.writer.declare_type(test)
+            self.writer.mode(test(*self.moves), test)
+
+    def _all_tests(self, things: list[Relation]) -> list[Relation]:
         self.back = self._back(letters(len(self.here), "0"), letters(len(self.here)), things)
         tests = [test for thing in things for test in self._tests(thing)]
         several = self.writer.select(things, lambda rows: not is_single(rows))
@@ -136,9 +134,7 @@ class _Grid(ABC):
             tests += [self._on_the_way(*pair) for pair in pairs[:MAX_DETOURS]]
         for cost in list(self._costs())[:MAX_COSTS]:
             tests += [self._cheapest(thing, cost) for thing in things if thing.name != cost.name]
-        for test in self._worth_offering(tests):
-            self.writer.declare_type(test)
-            self.writer.mode(test(*self.moves), test)
+        return tests
 
     def _costs(self) -> Iterator[Relation]:
         """Numbers that facts give to cells."""
@@ -183,12 +179,14 @@ class _Grid(ABC):
             name, step = f"{name}_avoiding_{obstacle.name}", f"{step}, \\+ {obstacle(*own)}"
             meaning += f" that avoids each {obstacle.name}"
         head = self.writer.name(f"steps_to_{name}", (*self.position.types, "steps"))
-        distance = self.writer.distances(head, target(*own), step)
-        body = f"{distance(*self.here, 'N')}, {distance(*self.there, 'M')}, M < N"
+        steps = self.writer.distances(head, target(*own), step)
+        body = f"{steps(*self.here, 'N')}, {steps(*self.there, 'M')}, M < N"
         return self._test(f"nears_{name}", body, meaning, 2 if obstacle else 1)
 
 
 class NumberedGrid(_Grid):
+    is_continuous = False
+
     def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
         step = self._difference(before, after)
         return [step] if max(map(abs, step)) <= MAX_STRIDE else []
@@ -226,14 +224,35 @@ class NumberedGrid(_Grid):
         return self.survey.whole_places(relation)
 
     def _nears(self, thing: Relation) -> Relation:
-        def gap(one: list[str], other: list[str]) -> str:
-            return " + ".join(f"abs({a} - {b})" for a, b in zip(one, other, strict=True))
-
+        gap = partial(distance, is_straight=self.is_continuous)
         rival = letters(len(self.here), "4")
         nearer = f"{thing(*rival)}, {gap(self.here, rival)} =< {gap(self.there, self.other)}"
         body = f"{thing(*self.other)}, {gap(self.there, self.other)} < {gap(self.here, self.other)}"
         meaning = f"gets nearer to the nearest {thing.name}"
         return self._test(f"nears_{thing.name}", f"{body}, \\+ ({nearer})", meaning)
+
+
+class _Continuous(NumberedGrid):
+    """Its steps are rounded to the usual stride."""
+
+    is_continuous = True
+
+    def __init__(self, survey: Survey, position: Relation) -> None:
+        ends = zip(*survey.writer.rows(position), survey.rows_after(position), strict=True)
+        moves = (self._difference(*old, *new) for old, new in ends if old and new and old != new)
+        strides = [max(map(abs, move)) for move in moves] or [1]
+        self._stride = float(f"{statistics.median(strides):.2g}")
+        super().__init__(survey, position)
+
+    def _explain(self, sample: int, before: Cell, after: Cell) -> Iterable[Step]:
+        strides = (round(change / self._stride) for change in self._difference(before, after))
+        return [tuple(self._stride * count for count in strides)]
+
+    def _axes(self, relation: Relation) -> list[int]:
+        return [at for at, kind in enumerate(relation.types) if kind in self.survey.measured]
+
+    def _all_tests(self, things: list[Relation]) -> list[Relation]:
+        return list(map(self._nears, things))
 
 
 class _Linked(_Grid):

@@ -57,6 +57,12 @@ def letters(count: int, stem: str = "") -> list[str]:
     return [variable.name + stem for variable in placeholders(count)]
 
 
+def distance(one: Sequence[str], other: Sequence[str], is_straight: bool = False) -> str:
+    """Between two points, as an expression: along the axes, or the square of the straight line."""
+    gaps = [f"({a} - {b})" for a, b in zip(one, other, strict=True)]
+    return " + ".join(f"{gap} * {gap}" if is_straight else f"abs{gap}" for gap in gaps)
+
+
 def is_single(rows: Extension) -> bool:
     return all(len(state) <= 1 for state in rows)
 
