@@ -1,8 +1,10 @@
-"""How many partners of some kind an action's object has, such as its live neighbours."""
+"""How many partners of some kind an action's object has, such as its live neighbours, and
+what their numbers add up to."""
 
 import itertools
 from collections.abc import Iterator
 
+from rrl.features.comparisons import stated_quantities
 from rrl.features.concepts import Concepts
 from rrl.features.relations import Relation, is_function, letters
 from rrl.features.signatures import thresholds
@@ -11,6 +13,7 @@ from rrl.features.writer import one_of
 
 MAX_COUNTS = 12  # for each type
 MAX_THRESHOLDS = 4
+MAX_TOTALS = 4
 
 
 def offer_counts(survey: Survey) -> None:
@@ -33,6 +36,18 @@ def offer_counts(survey: Survey) -> None:
             if exact := cuts[1:MAX_THRESHOLDS]:
                 writer.mode(count(*own, one_of(exact)), count)
             survey.quantities.append(count)
+        if len(owner) == 1:
+            survey.quantities += writer.distinct(list(_totals(survey, owner)))[:MAX_TOTALS]
+
+
+def _totals(survey: Survey, owner: tuple[str, ...]) -> Iterator[Relation]:
+    for link, amount in itertools.product(_links(survey, owner), stated_quantities(survey)):
+        if link.types[1] == amount.types[0]:
+            head = survey.writer.name(f"total_{amount.name}_of_{link.name}", (*owner, "amount"), 2)
+            summed = f"{link('A', 'A1')}, {amount('A1', 'N')}"
+            domain = survey.concepts.everything(owner[0])
+            body = f"{domain('A')}, aggregate_all(sum(N), ({summed}), B)"
+            yield survey.writer.define(head, body, meaning=f"B sums N in {summed}", tabled=True)
 
 
 def _counts(survey: Survey, concepts: Concepts, owner: tuple[str, ...]) -> Iterator[Relation]:

@@ -23,6 +23,7 @@ MAX_DETOURS = 8
 MAX_COSTS = 2
 MAX_STRIDE = 2
 AGREEMENT = 0.6  # the share of an action's moves that must be alike; the rest may be slips
+_WAYS = {"more": 1, "less": -1}
 
 Cell = tuple[Any, ...]
 Step = tuple[Any, ...]  # for each axis, a number to add or a relation to follow; 0 for no change
@@ -34,7 +35,7 @@ def offer_grids(survey: Survey) -> None:
         grid: _Grid
         if 1 <= len(places) <= 3:
             grid = NumberedGrid(survey, single.onto(*places))
-        elif 2 <= len(single.types) <= 3 and survey.numeric.isdisjoint(single.types):
+        elif len(single.types) <= 3 and survey.numeric.isdisjoint(single.types):
             grid = _Linked(survey, single)
         elif 2 <= len(single.types) <= 3 and survey.measured.issuperset(single.types):
             grid = _Continuous(survey, single)
@@ -81,6 +82,8 @@ class _Grid(ABC):
         steps = _usual_steps(self.survey, self.position, self._explain)
         moving = {action.predicate for action, step in steps.items() if any(step)}
         labelled = [it for it in self.survey.actions if it.types and it.literal.predicate in moving]
+        if labelled and labelled[0].types[0] in set(self.position.types) - self.survey.numeric:
+            return {}  # it names the place to go to, and no direction
         if labelled:
             self.label_type, self._has_labels = labelled[0].types[0], True
         return {
@@ -162,12 +165,16 @@ class _Grid(ABC):
         yield self._test(f"enters_{thing.name}", thing(*self.there), f"ends on some {thing.name}")
         yield self._nears(thing)
         if len(self.here) > 1:  # what moves may be about to get there
-            for move, step in self.steps.items():
-                if any(step):
-                    beyond = self._shifted(write(move), self.there, self.other)
-                    body = f"{beyond}, {thing(*self.other)}"
-                    meaning = f"ends where {write(move)} leads to some {thing.name}"
-                    yield self._test(f"ends_with_{thing.name}_{move}", body, meaning, 2)
+            for way, beyond in self._surroundings():
+                body = f"{beyond}, {thing(*self.other)}"
+                meaning = f"ends where {write(way)} leads to some {thing.name}"
+                yield self._test(f"ends_with_{thing.name}_{way}", body, meaning, 2)
+
+    def _surroundings(self) -> Iterator[tuple[Value, str]]:
+        """Each direction, and a goal that finds the cell which lies that way after the move."""
+        for move, step in self.steps.items():
+            if any(step):
+                yield move, self._shifted(write(move), self.there, self.other)
 
     def _nears(self, thing: Relation) -> Relation:
         return self._on_the_way(thing, None)
@@ -194,6 +201,15 @@ class NumberedGrid(_Grid):
     @staticmethod
     def _difference(before: Cell, after: Cell) -> Step:
         return tuple(map(operator.sub, after, before, strict=True))
+
+    def _surroundings(self) -> Iterator[tuple[Value, str]]:
+        """Other things may go in directions that no action does."""
+        yield from super()._surroundings()
+        for axis, (word, by) in itertools.product(range(len(self.here)), _WAYS.items()):
+            step = tuple(by * (each == axis) for each in range(len(self.here)))
+            if step not in self.steps.values():
+                sums = zip(self.other, self.there, step, strict=True)
+                yield f"{word}_{'xyz'[axis]}", ", ".join(f"{a} is {b} + {n}" for a, b, n in sums)
 
     def _define_shift(self) -> Relation:
         shift = self.writer.name("shift", (self.label_type, *self.position.types))

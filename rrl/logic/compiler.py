@@ -219,7 +219,7 @@ class Compiler:
         total, done = self.image.add([0]), Label()
         self.emit(machine.MOVE, total, self.cell(0))
         redo = self.conjunction(goal.goals, bound, goal.counted, done)
-        self.emit(machine.ADD, redo, total, self.cell(1), total, machine.JUMP, redo)
+        self.emit(machine.ADD, redo, total, self.cell(goal.amount), total, machine.JUMP, redo)
         self.here(done)
         if goal.result in bound:
             self.emit(machine.SAME, fail, self.cell(goal.result), total)

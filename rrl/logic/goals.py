@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from rrl.logic.terms import Term, Var, variables
+from rrl.logic.terms import Term, Value, Var, variables
 
 
 @dataclass(eq=False, slots=True)
@@ -52,6 +52,7 @@ class Count:
     goals: list[Goal]
     counted: frozenset[Var]
     result: Var
+    amount: Value = 1  # that each answer adds
 
 
 type Goal = Lookup | Comparison | Negation | Choice | Count

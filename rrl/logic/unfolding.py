@@ -201,11 +201,18 @@ class Unfolding:
         self.valued = valued
         if not counting:
             return [Negation(term, shared, where, goals)]
-        if term.args[0] != "count":
-            raise InputError(f"{where}: only aggregate_all(count, Goal, N) is supported")
+        match term.args[0]:
+            case "count":
+                amount: Value = 1
+            case Term("sum", (Var() as summed,)) if summed in local:
+                amount = local[summed]
+            case _:
+                raise InputError(
+                    f"{where}: aggregate_all takes `count`, or sum(X) for an X that its goal finds"
+                )
         total = Var(f"#{next(self.fresh)}")
         counted = variables_of(goals).intersection(local.values())
-        count = Count(term, shared | {total}, where, goals, counted, total)
+        count = Count(term, shared | {total}, where, goals, counted, total, amount)
         return [count, *self.goals(Term("=", (term.args[2], total)), seen, where, depth)]
 
     def _inlined(self, call: Term, seen: set[Var], where: str, depth: int) -> list[Goal]:

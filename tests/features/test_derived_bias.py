@@ -16,9 +16,9 @@ from rrl.logic.terms import Term
 from rrl.task import DerivedBias
 from rrl.trees.display import show_trees
 from tests.commands import written
+from tests.features.test_generators import MEADOW, STREETS, TRAMWAY
 from tests.features.worlds import situations, world
 from tests.random_trees import random_tree
-from tests.shared_data import ROOT
 from tests.trees.test_prolog import prolog_values
 
 needs_prolog = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
@@ -70,9 +70,16 @@ def test_names_and_the_order_of_arguments_change_nothing_that_can_be_asked():
 
 
 @needs_prolog
-@pytest.mark.parametrize("name", ["Lava", "Rounds", "Knapsack", "BoxWorld", "Streets"])
-def test_prolog_agrees_on_derived_tests(tmp_path, name):
-    env = world(name, ROOT / "tests/data/features") if name == "Streets" else world(name)
+@pytest.mark.parametrize(
+    "task",
+    [
+        *({"name": name} for name in ("Lava", "Rounds", "Knapsack", "BoxWorld")),
+        *(STREETS, MEADOW | {"tuples": True}, TRAMWAY),
+    ],
+    ids=lambda task: task["name"],
+)
+def test_prolog_agrees_on_derived_tests(tmp_path, task):
+    env = world(**task)
     states = situations(env, 30)
     shown = random_tree(env.bias(), states, Random(0), leaves=40)
     program = show_trees([shown], "prolog")

@@ -14,13 +14,13 @@ GALLERY = ROOT / "configs/gallery"
 
 
 @cache
-def _world(path, arguments):
+def world_at(path, arguments):
     cls = ENVIRONMENTS.find(path)
     return cls(cls.Settings.model_validate({"type": path, **dict(arguments)}))
 
 
 def world(name, folder=GALLERY, **arguments):
-    return _world(f"{folder}/{name.lower()}.py:{name}", tuple(arguments.items()))
+    return world_at(f"{folder}/{name.lower()}.py:{name}", tuple(arguments.items()))
 
 
 def situations(env, count=25, seed=0):

@@ -127,4 +127,4 @@ class Translator:
             return Term("\\+", (conjunction(self.goals(goal.goals, bound, frozenset())),))
         inner = conjunction(self.goals(goal.goals, bound, goal.counted))
         counted = listed(*(variable for variable in variables(inner) if variable in goal.counted))
-        return Term("count_answers", (counted, inner, goal.result))
+        return Term("add_up", (counted, inner, goal.amount, goal.result))

@@ -47,10 +47,10 @@ descend(Node, Action, Context, Leaf) :-
     ).
 
 % Answers count once, however many proofs they have.
-count_answers(Variables, Goal, Count) :-
-    findall(Variables, Goal, Answers),
+add_up(Variables, Goal, Amount, Total) :-
+    findall(Variables-Amount, Goal, Answers),
     sort(Answers, Distinct),
-    length(Distinct, Count).
+    aggregate_all(sum(Each), (member(_-Each, Distinct), number(Each)), Total).
 
 % 1.0 and 1 are the same constant, and so are "red" and red.
 plain(Term, Plain) :-
