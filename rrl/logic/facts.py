@@ -183,6 +183,12 @@ def unpack(packed: bytes) -> list[Term]:
     return [Term(predicate_of(row[0])[0], tuple(map(constant_of, row[1:]))) for row in rows]
 
 
+def predicates_in(packed: bytes) -> set[Predicate]:
+    return {
+        predicate_of(memoryview(word).cast("q")[0]) for word in {it[:8] for it in split(packed)}
+    }
+
+
 END = bytes(8)  # closes a list of packed facts
 NO_ACTION = pack_fact(("example",))
 """Stands for the action in a supervised example."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rrl.compilation import Flags, Ints
-from rrl.logic import machine
+from rrl.logic import descent, machine
 from rrl.logic.bias import ABSENT, Bias
 from rrl.logic.engine import Engine
 from rrl.logic.facts import Situation, join_situations, predicate_word
@@ -86,7 +86,7 @@ class Language:
         return Probe(address, [test for it in in_order for test in it.tests])
 
     def _groups(self, scope: Scope, path: Term, below: list[_Candidates]) -> Iterator[list[int]]:
-        """As `machine._decide` reads them. What ignores the action is decided once for a state."""
+        """As `descent._decide` reads them. What ignores the action is decided once for a state."""
         used = tuple(variables(*(variable for alike in below for variable in alike.used)))
         key = scope.action, path, used
         if key not in self._paths:
@@ -158,11 +158,11 @@ class Language:
         situations: Sequence[Situation],
         roots: Ints,
         nodes: Ints,
-        detail: int = machine.LEAF_ONLY,
+        detail: int = descent.LEAF_ONLY,
         depth: int = 0,
         width: int = 0,
     ) -> tuple[Ints, Flags]:
-        """The visits and truths of `machine.descend`, with room for `depth` probes on one path, of
+        """The visits and truths of `descent.descend`, with room for `depth` probes on one path, of
         `width` tests in all."""
         count = sum([situation.choices for situation in situations])
         visits = np.zeros((count, 1 + 2 * depth), np.int64)
@@ -173,7 +173,7 @@ class Language:
                 done = sum([situation.choices for situation in last])
                 rows = rows[0][done:], rows[1][done:]
             words = join_situations(last := list(sharing))
-            self.engine.run(machine.descend, static, words, roots, nodes, detail, *rows)
+            self.engine.run(descent.descend, static, words, roots, nodes, detail, *rows)
         return visits, truths
 
     def truths(
@@ -183,4 +183,4 @@ class Language:
         probe = probe or self.probe(scope)
         nodes = np.array([[0, 0, 0, probe.address]], np.int64)
         roots = self.roots([(scope.action, 0)])
-        return self.descend(situations, roots, nodes, machine.WITH_PROBES, 1, len(probe.tests))[1]
+        return self.descend(situations, roots, nodes, descent.WITH_PROBES, 1, len(probe.tests))[1]

@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import Field
 
 from rrl.compilation import Flags, Floats, Ints, kernel
-from rrl.logic import machine
+from rrl.logic import descent
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, predicate_word
 from rrl.logic.language import Language
@@ -79,9 +79,9 @@ class ChosenTests:
             table = np.zeros((2 * leaves, 4), np.int64)
             for level, (test, weight) in enumerate(tests):
                 nodes = np.arange(2**level, 2 ** (level + 1))
-                table[nodes, machine.TEST] = self._language.test(scope, test)
-                table[nodes, machine.NO] = first + 2 * nodes
-                table[nodes, machine.YES] = first + 2 * nodes + 1
+                table[nodes, descent.TEST] = self._language.test(scope, test)
+                table[nodes, descent.NO] = first + 2 * nodes
+                table[nodes, descent.YES] = first + 2 * nodes + 1
                 self._weights[kind] += weight * (np.arange(PATTERNS) >> len(tests) - 1 - level & 1)
             tables.append(table)
             points.append(kind * PATTERNS + np.arange(2 * leaves) % leaves)

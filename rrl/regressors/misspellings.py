@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Situation, predicate_word, predicates_from, unpack
+from rrl.logic.facts import Situation, predicate_word, predicates_from, predicates_in
 from rrl.logic.spelling import meant_by, refuse_misspelt
 from rrl.logic.terms import Predicate, show_predicate
 
@@ -38,5 +38,4 @@ class Misspellings:
             return self._suspects
         words = [struct.pack("q", predicate_word(suspect)) for suspect in self._suspects]
         likely = (each.facts for each in examples if any(word in each.facts for word in words))
-        stated = (fact.predicate for facts in likely for fact in unpack(facts))
-        return self._suspects.intersection(stated)
+        return self._suspects & predicates_in(b"".join(likely))

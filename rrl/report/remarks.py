@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rrl.storage.layout import TOTAL_REWARD
 from rrl.storage.results import Results, VariantResults
 
 _MOST_NAMED = 8
@@ -32,8 +31,8 @@ def _at_chance(variants: list[VariantResults]) -> Iterator[str]:
 
 
 def _is_too_easy(variant: VariantResults) -> bool:
-    is_share = not variant.record.score.startswith(TOTAL_REWARD)
-    return is_share and bool((variant.random_scores == 1).all() and (variant.final() == 1).all())
+    are_all_one = (variant.random_scores == 1).all() and (variant.final() == 1).all()
+    return variant.record.scores_a_share and bool(are_all_one)
 
 
 def _advice(weak: list[VariantResults]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from rrl.errors import InputError, did_you_mean
 from rrl.report.formats import BY_INTERVAL, Cell, Column, Table
 from rrl.report.statistics import estimate, holm, welch
-from rrl.storage.layout import ENVIRONMENT_STEPS, R_SQUARED, SIZES, TOTAL_REWARD
+from rrl.storage.layout import ENVIRONMENT_STEPS, R_SQUARED, SIZES
 from rrl.storage.results import Across, Results, VariantResults
 
 _MOST_FOR_ALL_PAIRS = 8
@@ -79,7 +79,7 @@ def _length(variant: VariantResults) -> int:
 
 def _usual_level(variants: Sequence[VariantResults], measure: str) -> float | None:
     """Only a share has a level that is worth reaching whatever the task."""
-    is_share = not any(variant.record.score.startswith(TOTAL_REWARD) for variant in variants)
+    is_share = all(variant.record.scores_a_share for variant in variants)
     return 0.9 if measure == "score" and is_share else None
 
 

@@ -19,9 +19,9 @@ from rrl.environments.base import Environment, Guide, Play
 from rrl.errors import InputError
 from rrl.learner import Format, Learner, ModelSize
 from rrl.logic.bias import Bias
-from rrl.logic.facts import Fact, Situation, example, pack, pack_fact, split, unpack
+from rrl.logic.facts import Fact, Situation, example, pack, pack_fact, predicates_in
 from rrl.logic.spelling import refuse_misspelt
-from rrl.logic.terms import show_predicate
+from rrl.logic.terms import Predicate, show_predicate
 from rrl.registry import Registry
 from rrl.regressors import REGRESSORS
 from rrl.regressors.base import Example, as_example
@@ -70,7 +70,7 @@ class Model:
         self.learner: Learner = learning.build(briefing, guide=lambda: self._guide())
         self.learner.restore(saved.learned)
         self._rng = Random(saved.seed)
-        self._spelt_rightly: set[bytes] = set()
+        self._spelt_rightly: set[Predicate] = set()
 
     def predict_one(self, x: Example) -> float:
         """The value of an action in a state, a numeric target, or how well the first class fits."""
@@ -197,11 +197,8 @@ class Model:
 
     def _checked(self, situation: Situation) -> Situation:
         """A misspelt predicate would silently make every test on the right one false."""
-        one_of_each = {fact[:8]: fact for fact in split(situation.facts)}
-        if new := one_of_each.keys() - self._spelt_rightly:
-            facts = unpack(b"".join(one_of_each[word] for word in new))
-            names = [show_predicate(fact.predicate) for fact in facts]
-            refuse_misspelt(names, self._known_predicates, "these facts")
+        if new := predicates_in(situation.facts) - self._spelt_rightly:
+            refuse_misspelt(map(show_predicate, new), self._known_predicates, "these facts")
             self._spelt_rightly |= new
         return situation
 

@@ -6,7 +6,7 @@ from typing import Any
 from rrl.config.resolved import Briefing, RunConfig
 from rrl.config.tasks import Tasks
 from rrl.learner import Learner
-from rrl.logic.facts import Situation, split, unpack
+from rrl.logic.facts import Situation, predicates_in
 from rrl.logic.terms import show_predicate
 from rrl.settings import SourceFile, digest_of
 from rrl.storage.models import Values
@@ -47,5 +47,4 @@ def saved_model(
 
 def _predicates(situations: Sequence[Situation]) -> list[str]:
     sets = {part for situation in situations for part in (situation.facts, situation.static)}
-    one_of_each = {fact[:8]: fact for packed in sets for fact in split(packed)}
-    return sorted(show_predicate(fact.predicate) for fact in unpack(b"".join(one_of_each.values())))
+    return sorted(map(show_predicate, predicates_in(b"".join(sets))))

@@ -45,6 +45,10 @@ class VariantRecord(BaseModel):
     learns: bool = True  # new in format 2
     config: dict[str, Any]
 
+    @property
+    def scores_a_share(self) -> bool:
+        return not self.score.startswith(TOTAL_REWARD)
+
 
 class Manifest(BaseModel):
     format: int = FORMAT

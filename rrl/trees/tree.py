@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rrl.arrays import with_room
 from rrl.compilation import Flags, Ints
-from rrl.logic import machine
+from rrl.logic import descent
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.language import Language
@@ -118,10 +118,10 @@ class Tree:
         return self.language.descend(situations, self._starts, self._table)[0][:, 0]
 
     def survey(self, situations: Sequence[Situation]) -> tuple[Ints, Flags]:
-        """Each example's visits and truths, as `machine.descend` lays them out."""
+        """Each example's visits and truths, as `descent.descend` lays them out."""
         if self._unlinked:
             self._link()
-        detail = machine.WITH_BYPASSES if self.probed == "everywhere" else machine.WITH_PROBES
+        detail = descent.WITH_BYPASSES if self.probed == "everywhere" else descent.WITH_PROBES
         return self.language.descend(situations, self._starts, self._table, detail, *self._room)
 
     def _start_table(self) -> Ints:
@@ -139,10 +139,10 @@ class Tree:
             row = self._table[node.id]
             row[:] = self.widths[node.id] = 0
             if node.test:
-                row[machine.TEST] = self.language.test(node.scope, node.test)
-                row[machine.YES], row[machine.NO] = (child.id for child in node.children)
+                row[descent.TEST] = self.language.test(node.scope, node.test)
+                row[descent.YES], row[descent.NO] = (child.id for child in node.children)
             if self.probed == "everywhere" or (self.probed == "leaves" and not node.test):
-                row[machine.PROBE], tests = self.language.probe(node.scope)
+                row[descent.PROBE], tests = self.language.probe(node.scope)
                 self.widths[node.id] = len(tests)
                 self.widest = max(self.widest, len(tests))
         self._unlinked.clear()

@@ -12,6 +12,7 @@ from rrl.agents.policy.induction import Choices, Induction, Rule
 from rrl.agents.policy.memory import Memory
 from rrl.agents.policy.pool import Pool
 from rrl.agents.policy.sampling import priority_sample
+from rrl.agents.policy.starts import Starts, Trial
 from rrl.environments.base import Episode, Step
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation, pack
@@ -121,3 +122,30 @@ def test_a_list_that_plays_worse_loses_though_it_fits_better():
     ]
     assert (contest.leader.clauses, any(changes)) == (("works",), False)
     assert any(contest.task_has_changed for _ in played(contest, lambda it: rng.gauss(0, 0.2), 20))
+
+
+@pytest.mark.parametrize("is_guided", [False, True])
+def test_a_list_gets_no_credit_for_drawing_the_easy_starts(is_guided):
+    ease, starts = {0: 0, 1: 100}, Starts()
+    for start in ease if is_guided else ():
+        starts.hear_of(Trial(start, ease[start] + 50))
+    lucky = [Trial(start, ease[start]) for start in [0] * 8 + [1] * 12]
+    better = [Trial(start, ease[start] + 10) for start in [0] * 12 + [1] * 8]
+    assert lead([it.total for it in better], [it.total for it in lucky]) < 0
+    assert lead(*starts.returns([better, lucky])) > 3
+
+
+def test_a_list_is_completed_only_for_the_states_that_it_leaves_to_chance():
+    tables = np.array([[[1, 0], [0, 1]], [[0, 0], [0, 1]]], np.uint8)
+    induction = induction_of(tables, np.array([[1.0, 0], [1, 0]]), price=0.01)
+    poor = Rule(0, (0,))
+    assert induction.completed((poor,)) == (poor, Rule(0, (1,)))
+
+
+def test_a_widened_table_is_the_one_that_all_the_tests_give():
+    pool, states = Pool(Bias("action(pick(A))."), 1), [ring_state("abc", "de"), ring_state("f")]
+    for test in ("next(A,A)", "(next(A,X), next(X,A))"):
+        narrow = pool.truths(states)[1]
+        pool.kinds[0].add([parse_term(test)])
+        assert pool.widened(narrow, states).tolist() == pool.truths(states)[1].tolist()
+    assert pool.truths(states)[1].sum(axis=0).tolist() == [1, 3]

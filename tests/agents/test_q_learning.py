@@ -12,9 +12,10 @@ from rrl import RIB, TG, example
 from rrl.agents import episodes
 from rrl.agents.base import boltzmann
 from rrl.agents.q_learning import QLearning, QLearningSettings
+from rrl.agents.q_learning.replay import Replay
 from rrl.config.design import load_design
 from rrl.config.resolved import Briefing
-from rrl.environments.base import Episode
+from rrl.environments.base import Episode, Step
 from rrl.environments.blocks import Blocks
 
 CHORES = """
@@ -98,6 +99,23 @@ def test_replay_repeats_recent_and_rewarded_episodes_while_it_remembers_them():
     assert f"({7 * len(steps)} updates)" in agent.show()
     agent.learn(Episode(None, [first._replace(reward=0.0)]))
     assert f"({7 * len(steps) + 3} updates)" in agent.show()
+
+
+def test_a_rare_success_is_replayed_however_long_the_episodes_are():
+    replay, rng = Replay(QLearningSettings(replay_rewarded=1, replay_steps=5)), Random(0)
+    success, failure = (Episode(None, [Step(example([]), 0, b"", it)] * 10) for it in (1, 0))
+    rounds = [replay.round_after(it, rng) for it in (success, failure, failure)]
+    assert [len(lessons) for lessons in rounds] == [1, 1, 2]
+
+
+def test_nothing_is_discounted_between_the_choices_of_a_joint_action():
+    agent, rng = exact_agent(), Random(0)
+    steps = max(
+        (episodes.train(exact_agent(), WORLD.guide(), rng).steps for _ in range(9)), key=len
+    )
+    agent.learn(Episode(None, steps, terminated=True, instants={0}))
+    first = steps[0].situation.only(steps[0].action)
+    assert agent.predict([first]) == pytest.approx([0.9 ** (len(steps) - 2)])
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,13 @@ from random import Random
 import pytest
 
 from experiments.mimir import validated_cost
-from rrl.agents.episodes import follow
+from rrl.agents.baselines import RandomPlay
+from rrl.agents.episodes import follow, train
 from rrl.environments.pddl import twins
 from rrl.environments.pddl.spaces import ProblemSpace, StripsSpace, space_of
 from rrl.logic.facts import pack_fact
 from rrl.search.best_first import BestFirst
+from rrl.search.reordering import could_come_first
 from rrl.search.shortening import without_needless_steps
 from rrl.settings import SourceFile
 from tests.environments.test_pddl import COURIER, EVENING, LAMPS, WALKS, load
@@ -77,21 +79,44 @@ def test_a_search_takes_over_where_the_policy_fails(files):
         assert validated_cost(*files, found) == found.count("\n") - 1
 
 
-def test_a_detour_is_straightened_though_other_steps_lie_within_it():
+def two_travellers():
     domain = """(define (domain d) (:predicates (at ?x ?p) (road ?p ?q))
         (:action go :parameters (?x ?p ?q) :precondition (and (at ?x ?p) (road ?p ?q))
          :effect (and (at ?x ?q) (not (at ?x ?p)))))"""
     problem = """(define (problem p) (:domain d) (:objects x y a b c d)
-        (:init (at x a) (at y b) (road a b) (road b c) (road c d) (road a c))
+        (:init (at x a) (at y b) (road a b) (road b a) (road b c) (road c d) (road a c))
         (:goal (and (at x c) (at y d))))"""
     environment = load({"name": "d", "text": domain}, [{"name": "p", "text": problem}])
-    space = space_of(environment.dynamics, *environment.problems)
+    return environment, space_of(environment.dynamics, *environment.problems)
 
-    def moves(text):
-        return [pack_fact(("go", *move)) for move in text.split()]
 
+def moves(text):
+    return [pack_fact(("go", *move)) for move in text.split()]
+
+
+def test_a_detour_is_straightened_though_other_steps_lie_within_it():
+    _, space = two_travellers()
     shorter = without_needless_steps(space, space.start, moves("xab ybc xbc ycd"))
     assert shorter == moves("ybc xac ycd")
+
+
+def test_each_travellers_first_step_could_come_first():
+    _, space = two_travellers()
+    assert could_come_first(space, space.start, moves("ybc ycd xab xbc")) == moves("ybc xab")
+
+
+def test_the_guide_shows_the_way_out_of_a_learners_loop():
+    environment, _ = two_travellers()
+    guide, rng = environment.guide(), Random(0)
+    play = environment.begin(rng)
+    for move in ["ybc", *["xab", "xba"] * 5]:
+        play.take(play.place_of(("go", *move)), rng)
+    play.give_up()
+    guide.hear_of(play.episode)
+    loop = {step.situation.facts for step in play.episode.steps[1:]}
+    shown = [train(RandomPlay(RandomPlay.Settings(type="random")), guide, rng) for _ in range(3)]
+    assert [episode.steps[0].situation.facts in loop for episode in shown] == [True, True, False]
+    assert [(it.terminated, len(it.as_good[0])) for it in shown] == [(True, 2)] * 3
 
 
 def test_limits_and_unsolvable_problems_are_reported():

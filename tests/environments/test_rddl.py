@@ -59,7 +59,7 @@ def test_random_play_is_legal_and_earns_what_it_does_in_pyrddlgym(domain, instan
             elif play.situation.facts == before:  # the choice was taken back
                 chosen.pop()
             assert (play.episode.steps[-1].reward, play.over) == (reward, done)
-        assert play.time == gym.horizon
+        assert play.time == gym.horizon == play.episode.times()[-1]
 
 
 def test_fluents_become_facts():

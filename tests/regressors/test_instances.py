@@ -52,6 +52,13 @@ def test_elimination_keeps_just_the_examples_that_no_other_shows_too_low():
     assert 10 < len(rib.store) < len(xs)
 
 
+@pytest.mark.parametrize(("keep_equal", "stored"), [(False, 1), (True, 3)])
+def test_equal_examples_can_be_kept(keep_equal, stored):
+    rib = RIB(metric=METRIC, keep_equal=keep_equal)
+    rib.learn_many(examples(1, Random(0)) * 4, [1, 1, 0, 1])
+    assert len(rib.store) == stored
+
+
 @pytest.mark.parametrize(
     ("elimination", "expected"), [("dominated", 1), ("contradicted", 0), ("oldest", 0.7)]
 )

@@ -128,6 +128,18 @@ def test_check_explains_its_first_fault(tmp_path, kind, more, message):
     assert message in rrl("check", config, status=2).stderr
 
 
+def test_annotations_may_name_what_is_never_imported(tmp_path):
+    source = """
+class Mine:
+    def __init__(self, rate: Rate = 1): pass
+    def predict_one(self, x: Example): return 0
+    def learn_one(self, x: Example, y): pass
+"""
+    config = "environment: {type: blocks}\nregressor: mine.py:Mine"
+    written(tmp_path, source, "mine.py")
+    rrl("check", written(tmp_path, config))
+
+
 def test_a_misspelt_argument_is_named(tmp_path):
     with pytest.raises(api.InputError, match="no argument rat; did you mean rate"):
         load_design(config_with(tmp_path, TABLE, rat=1))

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from rrl.compilation import Flags, Floats, Ints
-from rrl.logic import machine
+from rrl.logic import descent
 from rrl.logic.bias import Bias
 from rrl.logic.facts import Situation
 from rrl.logic.goals import Comparison
@@ -130,7 +130,7 @@ class Pool:
     def _probing(self, batches: Sequence[Sequence[list[Test]]]) -> Ints:
         nodes = np.zeros((len(self.kinds), 4), np.int64)
         for node, tests, own in zip(nodes, self.kinds, batches, strict=True):
-            node[machine.PROBE] = self.language.probe_of(tests.scope, own).address
+            node[descent.PROBE] = self.language.probe_of(tests.scope, own).address
         return nodes
 
     def widened(self, truths: Flags, situations: Sequence[Situation]) -> Flags:
@@ -153,6 +153,6 @@ class Pool:
         self, situations: Sequence[Situation], nodes: Ints, width: int
     ) -> tuple[Ints, Flags]:
         visits, truths = self.language.descend(
-            situations, self._starts, nodes, machine.WITH_PROBES, 1, width
+            situations, self._starts, nodes, descent.WITH_PROBES, 1, width
         )
         return visits[:, 0], truths
