@@ -2,7 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
 from typing import Any, ClassVar
 
@@ -40,7 +41,8 @@ class Agent(Learner):
         values, end = self.predict([play.situation for play in plays]), 0
         for play in plays:
             start, end = end, end + play.situation.choices
-            yield best_first(values[start:end], rng)
+            ranking = best_first(own := values[start:end], rng)
+            yield _with_hunches(ranking, own, play.hunches) if play.hunches else ranking
 
 
 def greedy(values: Sequence[float], rng: Random) -> int:
@@ -60,6 +62,17 @@ def best_first(values: Floats, rng: Random) -> Iterator[int]:
     yield first
     lots = np.random.default_rng(rng.getrandbits(64)).random(len(values))
     yield from (place for place in np.lexsort((lots, -values)).tolist() if place != first)
+
+
+def _with_hunches(
+    ranking: Iterator[int], values: Floats, hunches: Callable[[], Iterable[int]]
+) -> Iterator[int]:
+    """They come before the other actions of the lowest value."""
+    for place in ranking:
+        if values[place] <= values.min() + TIE:
+            yield from chain(hunches(), [place], ranking)
+        else:
+            yield place
 
 
 def boltzmann(values: Sequence[float], temperature: float, rng: Random) -> int:

@@ -52,6 +52,9 @@ class Play(ABC):
 
     __slots__ = ("actions", "episode", "limit", "over", "situation")
 
+    hunches: Callable[[], Iterable[int]] | None = None
+    """The places of promising actions, for a policy that has no preference left among them."""
+
     def __init__(self, start: Any, limit: int) -> None:
         self.episode, self.limit = Episode(start), limit
         self.situation, self.actions = self.observe()

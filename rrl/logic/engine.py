@@ -177,10 +177,11 @@ class Engine:
     def _recover(self, status: int) -> None:
         predicate = predicate_of(int(self.image.memory[machine.CULPRIT]))
         culprit = show_predicate(predicate)
+        self.image.spread_change()  # a later fault may have hidden that status
+        if status == machine.NEWLY_CHANGING:
+            return
         if status == machine.OUT_OF_MEMORY:
             self.image.grow()
-        elif status == machine.NEWLY_CHANGING:
-            self.image.spread_change()
         elif status == machine.DEFINED_BY_RULES and predicate not in self.rules.clauses:
             raise InputError(f"{culprit} is Prolog's; if it is yours, add `:- dynamic {culprit}.`")
         elif status == machine.DEFINED_BY_RULES and predicate in self.rules.distances:

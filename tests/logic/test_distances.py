@@ -88,3 +88,14 @@ def test_other_shapes_are_refused(line, message):
 def test_a_state_cannot_add_distances():
     with pytest.raises(InputError, match="near/2 is a `min` table"):
         answers(Engine(Bias(RULES).rules), "near(X,N)", ["near(a,5)"])
+
+
+@pytest.mark.parametrize("size", [10, 20_000])
+def test_a_table_follows_the_state_even_if_the_first_one_outgrows_the_memory(size):
+    engine = Engine(Bias(":- table lit/1. lit(X) :- lamp(X), on(X).").rules)
+    lamps = [("lamp", number) for number in range(size)]
+    assert answers(engine, "lit(X)", [("on", 1), *lamps]) == [(1,)]
+    goal = parse_term("lit(X)")
+    query = engine.compile(goal, output=goal)
+    lit = [unpack(*engine.answers([query], pack([("on", it), *lamps]))) for it in (2, 3)]
+    assert [[term.args for term in terms] for terms in lit] == [[(2,)], [(3,)]]

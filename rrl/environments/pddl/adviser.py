@@ -12,8 +12,8 @@ from rrl.environments.pddl.problem import Problem
 from rrl.environments.pddl.solutions import WORK_PER_PROBLEM, Solution, solve
 from rrl.logic.facts import Fact, split
 
-LOOP = 4  # visits to one state
-WORK_PER_LOOP, WORK_ON_LOOPS = 5_000, 250_000
+LOOP = 3  # visits to one state
+WORK_PER_LOOP, WORK_PER_EPISODE = 4_000, 1_000  # so that later loops get their turn too
 
 
 class Adviser:
@@ -28,7 +28,7 @@ class Adviser:
         self._world, self._dynamics, self._solutions = world, dynamics, solutions
         self._detours: WeakKeyDictionary[ValuePlay[State], Solution | None] = WeakKeyDictionary()
         self._loops: deque[State] = deque(maxlen=8)
-        self._work_left = 0.0 if dynamics.domain.is_probabilistic else WORK_ON_LOOPS
+        self._work_left = 0.0
 
     @property
     def guide(self) -> Guide:
@@ -37,13 +37,14 @@ class Adviser:
     def hear_of(self, episode: Episode) -> None:
         """A learner's own mistakes lead to states that no plan shows (Ross and others 2011)."""
         problem = episode.start.problem
-        if episode.cut_at and episode.steps and problem in self._solutions():
+        if problem in self._solutions() and not self._dynamics.domain.is_probabilistic:
             visits = Counter(step.situation.facts for step in episode.steps)
             for facts, count in visits.most_common(2):
                 if count >= LOOP:
                     self._loops.append(self._dynamics.state(problem, frozenset(split(facts))))
 
     def begin(self, rng: Random) -> ValuePlay[State]:
+        self._work_left += WORK_PER_EPISODE
         while self._loops and self._work_left > 0:
             solution, work = solve(self._dynamics, state := self._loops.pop(), WORK_PER_LOOP)
             self._work_left -= work

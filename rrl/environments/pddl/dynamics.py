@@ -121,7 +121,10 @@ class Dynamics:
 
     def successor(self, state: State, action: bytes) -> State:
         """The state after a legal action that is not random."""
-        return self._after(state, self._fixed_edits(action) or _edits(self.changes(state, action)))
+        return self.state(state.problem, self.atoms_after(state, action))
+
+    def atoms_after(self, state: State, action: bytes) -> frozenset[bytes]:
+        return _edited(state, self._fixed_edits(action) or _edits(self.changes(state, action)))
 
     def sample(self, state: State, action: bytes, rng: Random) -> tuple[State, float]:
         """The state after a legal action, and the reward of its effects."""
@@ -176,14 +179,18 @@ class Dynamics:
         return self._engine.answers(queries, state.facts, state.problem.static, action)
 
     def _after(self, state: State, edits: _Edits) -> State:
-        """What an action both adds and deletes holds."""
-        added, deleted = edits
-        return self.state(state.problem, state.atoms - deleted | added)
+        return self.state(state.problem, _edited(state, edits))
 
     def _unconditional_edits(self, action: bytes) -> _Edits | None:
         """None if they depend on the state."""
         compiled = self._compiled[unpacked(action).predicate]
         return None if compiled.conditions else _edits(self.fixed_changes(action))
+
+
+def _edited(state: State, edits: _Edits) -> frozenset[bytes]:
+    """What an action both adds and deletes holds."""
+    added, deleted = edits
+    return state.atoms - deleted | added
 
 
 def _edits(changes: list[Change]) -> _Edits:

@@ -96,8 +96,9 @@ class Pddl(ValueEnvironment[State]):
         return [start for start in starts for _ in range(times)]
 
     def play_from(self, start: State) -> ValuePlay[State]:
-        cycles_may_pay = self.domain.is_probabilistic or self._pays_rewards
-        return (PddlPlay if cycles_may_pay else CertainPlay)(self, start, self.step_limit(start))
+        if self.domain.is_probabilistic or self._pays_rewards:  # then cycles may pay
+            return PddlPlay(self, start, self.step_limit(start))
+        return CertainPlay(self, self.dynamics, start, self.step_limit(start))
 
     def facts(self, state: State) -> list[Term]:
         return unpack(state.facts + state.problem.static)

@@ -8,6 +8,7 @@ from random import Random
 from rrl.environments.base import Play, ValueEnvironment, ValuePlay
 from rrl.environments.pddl.dynamics import Dynamics, State
 from rrl.environments.pddl.plans import plan_cost, write_plan
+from rrl.environments.pddl.plays import PromptedPlay
 from rrl.environments.pddl.spaces import space_of
 from rrl.logic.facts import Situation
 from rrl.search.best_first import BestFirst
@@ -44,7 +45,7 @@ class Planner:
         self._rng = Random(0)
 
     def plan(self, max_steps: int | None, search: bool) -> str | None:
-        path, failure = self._policy_path(max_steps, impatient=search)
+        path, failure = self._policy_path(self._world.play_from(self._start), max_steps, search)
         if not failure:
             self._report("The policy reached the goal, with no search.")
             return self._written(path)
@@ -53,15 +54,21 @@ class Planner:
             return None
         if self._deadline == math.inf:
             self._deadline = time.monotonic() + SEARCH_SECONDS
+        prompted = PromptedPlay(self._world, self._space, self._start)
+        other, failure = self._policy_path(prompted, max_steps, impatient=True)
+        if not failure:
+            self._report("With a heuristic for where no rule applies, it reached the goal.")
+            return self._written(other)
         found = self._search(path, max_steps + 1 if max_steps else math.inf)
         return None if found is None else self._written(found)
 
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _policy_path(self, max_steps: int | None, impatient: bool) -> tuple[list[bytes], str]:
+    def _policy_path(
+        self, play: ValuePlay[State], max_steps: int | None, impatient: bool
+    ) -> tuple[list[bytes], str]:
         """Its actions, and why they do not reach the goal. Then they stop where it came nearest."""
-        play = self._world.play_from(self._start)
         steps, wanted = play.episode.steps, self._start.problem.wanted
         leeway = SPARE_STEPS + 2 * play.limit
         play.limit = max_steps or leeway

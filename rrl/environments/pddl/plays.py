@@ -1,14 +1,13 @@
 """An episode of a PDDL problem, under way."""
 
-import hashlib
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from rrl.environments.base import Episode, ValueEnvironment, ValuePlay
-from rrl.environments.pddl.dynamics import State
-
-_UNUSED = Random(0)
+from rrl.environments.pddl.dynamics import Dynamics, State
+from rrl.environments.pddl.spaces import ProblemSpace
+from rrl.logic.facts import pack_fact, split
 
 
 @dataclass(slots=True)
@@ -25,34 +24,38 @@ class PddlPlay(ValuePlay[State]):
         self.episode = Attempt(start, terminated=self.over, solved=start.solved)
 
     def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
-        self.state, reward, self.episode.solved, _ = self._step(action, rng)
+        self.state, reward, self.episode.solved, _ = self.world.step(self.state, action, rng)
         return reward, self.episode.solved, False
-
-    def _step(self, action: Any, rng: Random) -> tuple[State, float, bool, bool]:
-        return self.world.step(self.state, action, rng)
 
 
 class CertainPlay(PddlPlay):
     """Where steps are certain and only the goal pays, a return to a state is never of use."""
 
-    __slots__ = ("_foreseen", "_visited")
+    __slots__ = ("_dynamics", "_visited")
 
-    def __init__(self, world: ValueEnvironment[State], start: State, limit: int) -> None:
+    def __init__(
+        self, world: ValueEnvironment[State], dynamics: Dynamics, start: State, limit: int
+    ) -> None:
         super().__init__(world, start, limit)
-        self._visited = {_digest(start)}
-        self._foreseen: dict[Any, tuple[State, float, bool, bool]] = {}
+        self._dynamics, self._visited = dynamics, {hash(start.atoms)}
 
     def leads_back(self, choice: int) -> bool:
-        action = self.actions[choice]
-        self._foreseen = {action: self.world.step(self.state, action, _UNUSED)}
-        return _digest(self._foreseen[action][0]) in self._visited
+        after = self._dynamics.atoms_after(self.state, pack_fact(self.actions[choice]))
+        return hash(after) in self._visited
 
-    def _step(self, action: Any, rng: Random) -> tuple[State, float, bool, bool]:
-        outcome = self._foreseen.get(action) or super()._step(action, rng)
-        self._foreseen = {}
-        self._visited.add(_digest(outcome[0]))
+    def advance(self, action: Any, rng: Random) -> tuple[float, bool, bool]:
+        outcome = super().advance(action, rng)
+        self._visited.add(hash(self.state.atoms))
         return outcome
 
 
-def _digest(state: State) -> bytes:
-    return hashlib.sha1(state.facts, usedforsecurity=False).digest()
+class PromptedPlay(CertainPlay):
+    """Its hunches are the first steps of a plan that ignores deletes."""
+
+    def __init__(self, world: ValueEnvironment[State], space: ProblemSpace, start: State) -> None:
+        super().__init__(world, space.dynamics, start, world.step_limit(start))
+        self._space, self.hunches = space, self._helpful
+
+    def _helpful(self) -> list[int]:
+        helpful = set(self._space.estimate(self._space.encode(self.state)).helpful)
+        return [at for at, action in enumerate(split(self.situation.actions)) if action in helpful]
