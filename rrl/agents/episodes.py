@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from rrl.agents.base import Agent
+from rrl.agents.base import Agent, greedy
 from rrl.environments.base import Environment, Episode, Guide, Play
 
 
@@ -13,14 +13,23 @@ def train(agent: Agent, world: Environment | Guide, rng: Random) -> Episode:
     play.episode.guided = isinstance(world, Guide)
     while not play.over:
         if isinstance(world, Guide):
-            choice = play.place_of(world.advise(play, rng))
-            if world.as_good:
-                play.episode.as_good.append([*map(play.place_of, world.as_good(play))])
-            play.take(choice, rng)
+            play.take(_advised(agent, world, play, rng), rng)
         else:
             play.take(agent.explore(play.situation, rng), rng)
     agent.learn(play.episode)
     return play.episode
+
+
+def _advised(agent: Agent, guide: Guide, play: Play, rng: Random) -> int:
+    """Where a guide leaves a choice, the agent makes it, and so meets the states that its own
+    order of work leads to."""
+    places = [play.place_of(guide.advise(play, rng))]
+    if guide.as_good:
+        places = [*map(play.place_of, guide.as_good(play))] or places
+        play.episode.as_good.append(places)
+    if len(places) == 1:
+        return places[0]
+    return places[greedy(agent.predict([play.situation])[places].tolist(), rng)]
 
 
 def follow(agent: Agent, plays: Sequence[Play], rng: Random) -> Iterator[None]:

@@ -17,7 +17,8 @@ def could_come_first[State, Action](
     return [
         action
         for place, action in enumerate(plan)
-        if _leads(space, start, [action, *plan[:place]], states[place + 1])
+        if action not in plan[:place]
+        and _leads(space, start, [action, *plan[:place]], states[place + 1])
     ]
 
 

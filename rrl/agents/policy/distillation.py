@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rrl.agents.policy.induction import Choices, Induction, Rule, Rules
 from rrl.agents.policy.memory import Memory
@@ -26,20 +25,8 @@ USUAL = (0.5, 0), (2.5, 0), (1, 0)
 OF_PLANS = (0.5, 0), (0.7, 10), (0.8, 3)
 LAST_RESORT = 0.12  # the factor for rules that complete a list
 TOLERANCES = 0.15, 0.4  # of new starts, in turn
-ALONE = 0.5  # the share of states in which just one endorsed action is shown
 
 Clauses = tuple[Clause, ...]
-
-
-def _hidden(memory: Memory, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """In some states, all endorsed rows but one. Or else rules could put off some jobs for good,
-    as long as the samples offer others."""
-    endorsed, firsts = memory.rows.endorsed, memory.states.first
-    if not endorsed.any():
-        return endorsed
-    lots = rng.random(len(endorsed)) * endorsed
-    winning = np.maximum.reduceat(lots, firsts) * (rng.random(len(firsts)) < ALONE)
-    return np.asarray(endorsed & (lots < np.repeat(winning, memory.widths)))
 
 
 class Distillation:
@@ -62,9 +49,9 @@ class Distillation:
         number[states] = np.arange(len(states))
         self._conditions: list[list[Condition]] = []
         self._column_of: list[dict[Condition, int]] = []
-        kinds, is_shown = [], (number[state_of] >= 0) & ~_hidden(memory, rng)
+        kinds = []
         for kind, tests in enumerate(self.pool.kinds):
-            rows = np.flatnonzero((memory.rows.kind == kind) & is_shown)
+            rows = np.flatnonzero((memory.rows.kind == kind) & (number[state_of] >= 0))
             table, prices = self._tabulate(tests, memory.rows.truths[rows, : len(tests.goals)])
             counts = memory.rows.actions[rows]
             kinds.append(Choices(number[state_of[rows]], counts, regrets[rows], table, prices))

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
 
 from rrl.environments.pddl.domain import Domain
 from rrl.environments.pddl.dynamics import Dynamics, State
@@ -35,21 +34,26 @@ class Solution(ABC):
 
 
 class Plan(Solution):
+    """Its steps may come in any order that leads to the same end."""
+
     def __init__(self, space: ProblemSpace, start: int, actions: Sequence[bytes]) -> None:
-        self._space, self._actions, self.steps = space, actions, len(actions)
-        states = accumulate(actions[:-1], space.successor, initial=start)
-        self._places = {state: place for place, state in enumerate(states)}
+        self._space, self.steps = space, len(actions)
+        self._rests = {start: tuple(actions)}
         self._firsts: dict[int, list[bytes]] = {}
 
     def action(self, state: State) -> bytes | None:
-        place = self._places.get(self._space.encode(state))
-        return None if place is None else self._actions[place]
+        return next(iter(self.as_good(state)), None)
 
     def as_good(self, state: State) -> Sequence[bytes]:
-        bits = self._space.encode(state)
-        if bits in self._places and bits not in self._firsts:
-            rest = self._actions[self._places[bits] :]
-            self._firsts[bits] = could_come_first(self._space, bits, rest)
+        space = self._space
+        if (bits := space.encode(state)) in self._rests and bits not in self._firsts:
+            rest = self._rests.pop(bits)
+            self._firsts[bits] = could_come_first(space, bits, rest)
+            for action in self._firsts[bits]:
+                place = rest.index(action)
+                self._rests.setdefault(
+                    space.successor(bits, action), rest[:place] + rest[place + 1 :]
+                )
         return self._firsts.get(bits, ())
 
 
