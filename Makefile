@@ -26,6 +26,7 @@ lint: $(VENV)/.with-dev
 # The peers pin old libraries, so they get an environment of their own.
 bench:
 	$(MAKE) VENV=build/bench build/bench/.with-bench
+	build/bench/bin/python -m pip install --quiet --disable-pip-version-check --no-deps pddlgym
 	build/bench/bin/python -m experiments.bench $(OPTIONS)
 
 gallery: install

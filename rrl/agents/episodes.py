@@ -23,12 +23,11 @@ def train(agent: Agent, world: Environment | Guide, rng: Random) -> Episode:
 def _advised(agent: Agent, guide: Guide, play: Play, rng: Random) -> int:
     """Where a guide leaves a choice, the agent makes it, and so meets the states that its own
     order of work leads to."""
-    places = [play.place_of(guide.advise(play, rng))]
-    if guide.as_good:
-        places = [*map(play.place_of, guide.as_good(play))] or places
-        play.episode.as_good.append(places)
-    if len(places) == 1:
-        return places[0]
+    advised = play.place_of(guide.advise(play, rng))
+    places = [*map(play.place_of, guide.as_good(play))] if guide.as_good else []
+    play.episode.as_good.append(places)
+    if len(places) <= 1:
+        return advised
     return places[greedy(agent.predict([play.situation])[places].tolist(), rng)]
 
 

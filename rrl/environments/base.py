@@ -34,7 +34,7 @@ class Episode:
     terminated: bool = False
     cut_at: Situation | None = None  # where it stood when it was truncated
     guided: bool = False
-    as_good: list[list[int]] = field(default_factory=list)  # a guide's other choices, by step
+    as_good: list[list[int]] = field(default_factory=list)  # all that a guide endorses, by step
     instants: set[int] = field(default_factory=set)  # the steps in which no time passes
 
     def times(self) -> list[int]:

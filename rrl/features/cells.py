@@ -87,12 +87,9 @@ class _Addressed(NumberedGrid):
 
     def _moves(self) -> Iterator[tuple[Step, bool]]:
         """Each step of the mover, and whether it ended on the cell that was named."""
-        rows = *self.writer.rows(self.position), self.survey.rows_after(self.position)
-        for sample, before, after in zip(self.survey.samples, *rows, strict=True):
-            taken = unpack(sample.action)
-            if sample.following and taken[0].predicate == self._action.literal.predicate:
-                for old, new in itertools.product(before, after):
-                    yield self._difference(old, new), new == _cell_of(taken[0])
+        for _, taken, before, after in self.survey.moves_of(self.position):
+            if taken.predicate == self._action.literal.predicate:
+                yield self._difference(before, after), after == _cell_of(taken)
 
     def _ahead(self) -> str:
         return _naming(self._action, self.there)

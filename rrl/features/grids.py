@@ -16,7 +16,6 @@ from rrl.features.relations import Relation, distance, is_function, is_single, l
 from rrl.features.survey import Survey
 from rrl.features.things import things_in
 from rrl.features.writer import one_of
-from rrl.logic.facts import unpack
 from rrl.logic.terms import Term, Value, write
 
 MAX_DETOURS = 8
@@ -50,13 +49,9 @@ def _usual_steps(
     """How each action shifts a position, if some go different ways."""
     seen: dict[Term, Counter[Step]] = defaultdict(Counter)
     moves: Counter[Term] = Counter()
-    ends = zip(
-        survey.samples, *survey.writer.rows(position), survey.rows_after(position), strict=True
-    )
-    for number, (sample, before, after) in enumerate(ends):
-        taken = unpack(sample.action)[0] if sample.following and before and after else None
-        if taken and len(taken.args) <= 1:
-            seen[taken].update(explain(number, *before, *after) if before != after else ())
+    for sample, taken, before, after in survey.moves_of(position):
+        if len(taken.args) <= 1:
+            seen[taken].update(explain(sample, before, after) if before != after else ())
             moves[taken] += before != after
     steps, still = {}, (0,) * len(position.types)
     for taken, counts in sorted(seen.items(), key=lambda pair: str(pair[0])):
@@ -254,9 +249,8 @@ class _Continuous(NumberedGrid):
     is_continuous = True
 
     def __init__(self, survey: Survey, position: Relation) -> None:
-        ends = zip(*survey.writer.rows(position), survey.rows_after(position), strict=True)
-        moves = (self._difference(*old, *new) for old, new in ends if old and new and old != new)
-        strides = [max(map(abs, move)) for move in moves] or [1]
+        changes = (self._difference(it.before, it.after) for it in survey.moves_of(position))
+        strides = [max(map(abs, change)) for change in changes if any(change)] or [1]
         self._stride = float(f"{statistics.median(strides):.2g}")
         super().__init__(survey, position)
 

@@ -1,14 +1,15 @@
 """What is known of a task when its bias is derived, and what generators hand on to later ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from rrl.features.concepts import Concepts
 from rrl.features.relations import Extension, Relation, is_function, is_single
 from rrl.features.signatures import Signature, infer_signatures
-from rrl.features.tuples import Tuples, parts_of
+from rrl.features.tuples import Tuples, are_objects
 from rrl.features.writer import BiasWriter, Names
 from rrl.logic.facts import Situation, split, unpack
 from rrl.logic.terms import Predicate, Term, Value, show_predicate
@@ -22,6 +23,15 @@ class Sample(NamedTuple):
     situation: Situation
     action: bytes = b""
     following: Situation | None = None
+
+
+class Move(NamedTuple):
+    """What an action did to a position."""
+
+    sample: int
+    action: Term
+    before: tuple[Any, ...]
+    after: tuple[Any, ...]
 
 
 class Operator(NamedTuple):
@@ -49,12 +59,11 @@ def inferred(samples: Sequence[Sample], rules: str = "") -> Declared:
     states = [unpack(each.facts + each.static) for each, *_ in samples]
     offered = [unpack(each.actions) for each, *_ in samples]
     given = sorted({fact.predicate for facts in states for fact in facts})
-    tuples = Tuples(fact for facts in states for fact in facts if any(offered))
-    # Where actions name the tuples, they also serve as objects.
-    are_named = any(parts_of(arg) for each in offered for action in each for arg in action.args)
+    stated = {fact for facts in states for fact in facts if any(offered)}
+    tuples, stay_whole = Tuples(stated), are_objects(stated, chain(*offered))
 
     def in_all_forms(facts: list[Term]) -> list[Term]:
-        return list(dict.fromkeys([*map(tuples.spread, facts), *facts * are_named]))
+        return list(dict.fromkeys([*map(tuples.spread, facts), *facts * stay_whole]))
 
     states = list(map(in_all_forms, states))
     # An action may bear the name of a fact, so it is marked while the types are worked out.
@@ -106,6 +115,17 @@ class Survey:
         """In the state that followed each sample, or in the sample itself if none did."""
         states = [sample.following or sample.situation for sample in self.samples]
         return self.writer.rows_in(states, relation)[0]
+
+    def moves_of(self, position: Relation) -> Iterator[Move]:
+        """An episode's last state is no sample, so it may have two positions, or a symbol."""
+        ends = zip(
+            self.samples, *self.writer.rows(position), self.rows_after(position), strict=True
+        )
+        for number, (sample, before, after) in enumerate(ends):
+            if sample.following and len(before) == 1 == len(after):
+                (old,), (new,) = before, after
+                if list(map(_is_number, old)) == list(map(_is_number, new)):
+                    yield Move(number, unpack(sample.action)[0], old, new)
 
     @cached_property
     def movers(self) -> list[Relation]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rrl.features.signatures import placeholders
 from rrl.features.writer import Names
-from rrl.logic.syntax import is_list
+from rrl.logic.syntax import NTH, is_list
 from rrl.logic.terms import Predicate, Term, Value, Var, conjunction, show_predicate
 
 MAX_PARTS = 4
@@ -20,26 +20,37 @@ def parts_of(value: Value) -> tuple[Value, ...]:
 
 
 class Tuples:
-    """The predicates that have tuples of the same lengths in the same places in all these facts."""
+    """The predicates whose tuples have one length in each place. Other values may stand there too,
+    such as `none`, and those facts stay as they are."""
 
     def __init__(self, facts: Iterable[Term]) -> None:
         shapes: dict[Predicate, set[tuple[int, ...]]] = defaultdict(set)
         for fact in facts:
-            shapes[fact.predicate].add(tuple(len(parts_of(arg)) for arg in fact.args))
+            shapes[fact.predicate].add(_lengths(fact))
         names = Names(shapes)
-        self._names: dict[Predicate, str] = {}
+        self._names: dict[tuple[Predicate, tuple[int, ...]], str] = {}
         self.rules = ""
-        for (name, arity), (lengths, *others) in sorted(shapes.items()):
-            if any(lengths) and not others:
-                parts = sum(length or 1 for length in lengths)
-                self._names[name, arity] = names.fresh(f"{name}_parts", parts)
-                self.rules += _definition(self._names[name, arity], name, lengths)
+        for (name, arity), own in sorted(shapes.items()) if NTH not in shapes else ():
+            if len(with_tuples := list(filter(any, own))) == 1:
+                (lengths,) = with_tuples
+                spread = names.fresh(f"{name}_parts", sum(length or 1 for length in lengths))
+                self._names[(name, arity), lengths] = spread
+                self.rules += _definition(spread, name, lengths)
 
     def spread(self, fact: Term) -> Term:
-        if fact.predicate not in self._names:
-            return fact
-        parts = (part for arg in fact.args for part in parts_of(arg) or (arg,))
-        return Term(self._names[fact.predicate], tuple(parts))
+        if name := self._names and self._names.get((fact.predicate, _lengths(fact))):
+            return Term(name, tuple(part for arg in fact.args for part in parts_of(arg) or (arg,)))
+        return fact
+
+
+def are_objects(facts: Iterable[Term], actions: Iterable[Term]) -> bool:
+    """Whether some action names a tuple, or some fact links two."""
+    links = (sum(map(bool, _lengths(fact))) > 1 for fact in facts)
+    return any(any(_lengths(action)) for action in actions) or any(links)
+
+
+def _lengths(fact: Term) -> tuple[int, ...]:
+    return tuple(len(parts_of(arg)) for arg in fact.args)
 
 
 def _definition(name: str, given: str, lengths: tuple[int, ...]) -> str:

@@ -36,7 +36,7 @@ def _fault(head: Term, body: list[Term], recursive_calls: int) -> str | None:
     *earlier_keys, old = calls[0].args
     steps = [goal for goal in body if _length_added(goal, old, new) is not None]
     if not (isinstance(old, Var) and isinstance(new, Var)) or len(steps) != 1:
-        return "a recursive rule must add a length to the distance, as in `N is M + 1`"
+        return "a recursive rule must add a length, as in `N is M + 1` or `N is M + (W + 1)`"
     others = [g for g in body if g not in (*steps, *calls) and not _is_upper_bound(g, (old, new))]
     if any(part in (old, new) for it in (*keys, *earlier_keys, *others) for part in subterms(it)):
         return "a recursive rule may use the distance only to add to, or in a bound such as `M < 9`"

@@ -81,6 +81,10 @@ class Image:
     def largest_table(self) -> str:
         """Ends a message about a limit with the likely cause."""
         rows = {p: int(self.memory[at + machine.COUNT]) for p, at in self.relations.items()}
+        for table in filter(self.rules.is_weighted, rows):
+            if rows[table] and self.memory[machine.STATUS] == machine.TOO_SLOW:
+                where = self.rules.clauses[table][-1].where
+                return f"; has {show_predicate(table)} ({where}) a cycle of negative length?"
         largest = max(rows, key=rows.__getitem__, default=None)
         if largest is None or not self.rules.is_derived(largest):
             return ""

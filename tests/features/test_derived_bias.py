@@ -1,6 +1,7 @@
 """The derived bias as a whole: its switches, its blindness to names, and its export."""
 
 import shutil
+from itertools import cycle, pairwise
 from random import Random
 
 import pytest
@@ -9,7 +10,7 @@ from rrl.agents import episodes
 from rrl.agents.policy import PolicyLearning
 from rrl.features import GENERATORS, Sample, derive_bias, inferred
 from rrl.logic.bias import Bias
-from rrl.logic.facts import pack, unpack
+from rrl.logic.facts import Situation, pack, unpack
 from rrl.logic.language import Language
 from rrl.logic.refinement import Scope
 from rrl.logic.terms import Term
@@ -96,3 +97,26 @@ def test_prolog_agrees_on_a_learned_list(tmp_path):
     values = prolog_values(tmp_path, agent.show("prolog"), states)
     assert values == agent.predict(states).tolist()
     assert len(set(values)) > 2
+
+
+def bias_of(*states):
+    """Each state leads to the next, and the last is only ever a successor."""
+    moves = pack(["left", "right"])
+    situations = [Situation(pack(facts), moves, 2) for facts in states]
+    taken = cycle([pack(["left"]), pack(["right"])])
+    samples = [Sample(one, next(taken), other) for one, other in pairwise(situations)]
+    return derive_bias(samples, inferred(samples), GENERATORS)
+
+
+@pytest.mark.parametrize("last", [[("at", "out", "out")], [("at", 0, 0), ("at", 1, 1)]])
+def test_an_episode_may_end_with_a_position_of_another_sort(last):
+    walk = [[("at", number % 2, 0), ("flag", 1, 1)] for number in range(9)]
+    assert "nears_flag" in bias_of(*walk, last)
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [([("key", "none")], "key_parts("), ([("link", (0, 0), (1, 0))], "rmode(link(")],
+)
+def test_tuples_may_share_a_place_with_symbols_and_stay_whole_in_a_graph(more, expected):
+    assert expected in bias_of(*[[("at", (n % 2, 0)), ("key", (1, 1)), *more] for n in range(5)])

@@ -57,7 +57,7 @@ class Memory:
             time=_ints(),
             lapse=_ints(),  # 0 for a choice that is part of a joint action, or else 1
             terminated=np.zeros(0, np.bool_),
-            stuck=np.zeros(0, np.bool_),  # of rules on trial that went round in circles
+            stuck=np.zeros(0, np.bool_),  # taken again and again by rules on trial
             share=np.zeros(0),  # of a step's usual weight
             guided=np.zeros(0, np.bool_),
             imitated=np.zeros(0, np.bool_),

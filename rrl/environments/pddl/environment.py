@@ -147,7 +147,7 @@ class Pddl(ValueEnvironment[State]):
                 "the search solved none of the problems; add some smaller ones"
                 + ", or give plan files as guidance.plans" * (not self.domain.is_probabilistic)
             )
-        return solutions.all
+        return cache(lambda: {problem: it.afresh() for problem, it in solutions.all().items()})
 
     def _given_solutions(
         self, files: Sequence[SourceFile]

@@ -29,17 +29,25 @@ class Solution(ABC):
     def action(self, state: State) -> bytes | None: ...
 
     def as_good(self, state: State) -> Sequence[bytes]:
-        """Its own action, and any others that it knows to do as well."""
+        """All the actions that it knows to be equally good, if it knows of such things."""
         return ()
+
+    def afresh(self) -> Solution:
+        """Without what it has worked out for another run."""
+        return self
 
 
 class Plan(Solution):
     """Its steps may come in any order that leads to the same end."""
 
     def __init__(self, space: ProblemSpace, start: int, actions: Sequence[bytes]) -> None:
-        self._space, self.steps = space, len(actions)
+        self._space, self._start, self._actions = space, start, actions
+        self.steps = len(actions)
         self._rests = {start: tuple(actions)}
         self._firsts: dict[int, list[bytes]] = {}
+
+    def afresh(self) -> Solution:
+        return Plan(self._space, self._start, self._actions)
 
     def action(self, state: State) -> bytes | None:
         return next(iter(self.as_good(state)), None)
