@@ -44,7 +44,10 @@ tgr:
       agent: *gaps
       # Gaps are noisy, so it is slower to forget, to revise and to prune than on labels.
       regressor: {<<: *moving, fading: 0.999, unexplained: 0.92, keep_margin: -0.5}
-    blocks: *long_chains
+    blocks:
+      <<: *long_chains
+      # With a growing memory the trees get larger here, and play worse.
+      regressor: {significance: 0.002, max_window: 0}
   data:
     ace:
       # A fixed set does not drift, and fading would prune weak but real tests.
