@@ -91,7 +91,7 @@ def draw(results: dict[str, dict[str, Attempt]], data: Path, path: Path) -> None
             sizes = [object_count(data / name) for name in names]
             seconds = [attempted[name].seconds for name in names]
             panel.scatter(sizes, seconds, 18, colour, marker=marker, label=label)
-        panel.set(title=domain, xscale="log", yscale="log", ylim=(1, 100))
+        panel.set(title=domain, xscale="log", yscale="log", ylim=(0.5, 100))
         panel.tick_params(labelbottom=True)
     for panel in panels[len(results) :]:
         panel.remove()
